@@ -1,0 +1,1 @@
+"""Channels, the conversation, the worker and the command line."""

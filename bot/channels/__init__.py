@@ -1,0 +1,1 @@
+"""Slack, Telegram and the terminal: the only code that knows a platform."""

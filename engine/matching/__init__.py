@@ -1,0 +1,1 @@
+"""Ranks a schedule's activities for a field task."""

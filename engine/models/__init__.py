@@ -1,0 +1,1 @@
+"""The device, base models and the adapters that ship with Tieback."""

@@ -1,0 +1,1 @@
+"""Master schedules and look-ahead plans: their model, readers and writers."""

@@ -1,0 +1,1 @@
+"""Rebuilds the shipped weights, and fits a project's own."""

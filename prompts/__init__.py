@@ -1,0 +1,1 @@
+"""Wording as data: every message in both languages, and the models' input templates."""

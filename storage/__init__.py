@@ -1,0 +1,1 @@
+"""SQLite: migrations and one small repository per subject."""
