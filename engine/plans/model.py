@@ -6,19 +6,52 @@ from typing import Literal
 
 Kind = Literal["task", "milestone", "level_of_effort"]
 Status = Literal["not_started", "in_progress", "complete"]
+PercentType = Literal["duration", "physical", "units"]
+RelationKind = Literal["FS", "SS", "FF", "SF"]
+Format = Literal["xer", "p6_xml", "msproject_xml", "mpp", "sheet"]
+
+
+@dataclass(frozen=True, slots=True)
+class Calendar:
+    key: str
+    name: str = ""
+    weekdays: tuple[int, ...] = (0, 1, 2, 3, 4)  # those worked; Monday is 0
+    hours_per_day: float = 8.0
+    holidays: tuple[date, ...] = ()
+    extra_days: tuple[date, ...] = ()  # worked although their weekday is not
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    predecessor: str  # an activity's key
+    kind: RelationKind = "FS"
+    lag_days: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
 class Activity:
     key: str  # lasts across updates: P6's Activity ID, MS Project's UID, else WBS, name and occurrence
-    id: str  # what the planner sees
+    id: str  # what the planner sees; the row number where a sheet has no ids
     name: str
     wbs: tuple[str, ...] = ()  # outermost first, without the project's own root
     kind: Kind = "task"
     status: Status | None = None
     start: date | None = None  # actual where there is one, else forecast
     finish: date | None = None
-    percent: float | None = None
+    percent: float | None = None  # 0 to 100, of its percent type
+    percent_type: PercentType | None = None
+    actual_start: date | None = None
+    actual_finish: date | None = None
+    planned_start: date | None = None  # P6's planned dates, MS Project's baseline
+    planned_finish: date | None = None
+    duration_days: float | None = None  # original duration; days are working days of its calendar
+    remaining_days: float | None = None
+    float_days: float | None = None  # total float
+    calendar: str | None = None  # a calendar's key
+    predecessors: tuple[Relation, ...] = ()
+    cost: float | None = None  # budgeted
+    codes: tuple[tuple[str, str], ...] = ()  # such as ("Responsibility", "Electrical")
+    wbs_code: str = ""  # as P6's import workbook wants it, such as "TOWER.2.1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +59,14 @@ class Schedule:
     name: str
     activities: tuple[Activity, ...]
     data_date: date | None = None
-    other_projects: tuple[str, ...] = ()  # in the same file, not read
+    other_projects: tuple[str, ...] = ()  # in the same file, not read; each is a `ReadOptions.project`
+    project: str = ""  # P6's Project ID
+    format: Format = "sheet"
+    calendars: tuple[Calendar, ...] = ()
+
+    def calendar_of(self, activity: Activity) -> Calendar:
+        """Its own calendar, or a five-day week where the file has none."""
+        return next((each for each in self.calendars if each.key == activity.calendar), Calendar(""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +74,52 @@ class PlannedTask:
     text: str
     row: int  # the sheet's own number
     context: tuple[str, ...] = ()  # section, area, trade
+    activity_id: str = ""  # as typed; often a cost code, so see `Lookahead.cites`
+    start: date | None = None
+    finish: date | None = None
+    days: tuple[date, ...] = ()  # those marked in a day grid
+    week: date | None = None  # where a file holds several weekly plans: the first day of this row's
+    percent: float | None = None  # 0 to 100: stated, or done over planned quantity, or 100 if complete
+    status: Status | None = None
+    quantity: float | None = None
+    quantity_done: float | None = None
+    unit: str = ""
+    reason: str = ""  # why it was missed
+    hidden: bool = False
+    sheet: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Lookahead:
     tasks: tuple[PlannedTask, ...]
+    sheet: str = ""
+    task_column: str = ""  # its heading
+
+    def cites(self, schedule: Schedule) -> bool:
+        """Whether the tasks' `activity_id`s are ids of this schedule, rather than cost codes or counters."""
+        cited = {
+            task.activity_id.casefold() for task in self.tasks if any(map(str.isdigit, task.activity_id))
+        }
+        names = {activity.id.casefold(): activity.name for activity in schedule.activities}
+        if not cited or len(cited & names.keys()) < 0.8 * len(cited):
+            return False
+        if not all(map(str.isdigit, cited)):
+            return True
+        # Any column of small numbers is a subset of MS Project's ids, so the wording must agree too.
+        pairs = [(task.text, names[task.activity_id]) for task in self.tasks if task.activity_id in names]
+        return 2 * sum(bool(_words(text) & _words(name)) for text, name in pairs) > len(pairs)
+
+
+def _words(text: str) -> set[str]:
+    return {word for word in text.casefold().split() if len(word) > 3}
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    encoding: str | None = None
+    project: str | None = None
+    expect: Literal["schedule", "lookahead"] | None = None
+    date_order: Literal["day_first", "month_first"] | None = None
+    sheet: str | None = None
+    task_column: str | None = None  # a heading or a column's letter
+    member: str | None = None  # a file within a zip
