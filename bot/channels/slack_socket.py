@@ -99,7 +99,7 @@ async def _connect(client: AsyncWebClient, app_token: str, store: Store) -> None
         socket.wss_uri = address
         socket.socket_mode_request_listeners.append(dispatch)
         async with asyncio.timeout(10):
-            await socket.connect()
+            await socket.connect()  # type: ignore[no-untyped-call]
         log.info("Listening on Slack as @%s in %s", me["user"], me["team"])
         while await socket.is_connected():
             await asyncio.sleep(0.2)

@@ -159,7 +159,7 @@ class TelegramChannel:
 
     async def _deliver(self, chat: str, message: Outgoing) -> list[str]:
         pages = paginate(message.text, MessageLimit.MAX_TEXT_LENGTH)
-        posts: list[partial[Awaitable[Message]]] = []
+        posts: list[Callable[..., Awaitable[Message]]] = []
         if file := message.file:
             if len(file.content) > FileSizeLimit.FILESIZE_UPLOAD:
                 raise Undeliverable(f"{file.name} is larger than Telegram lets a bot send")
