@@ -1,0 +1,1 @@
+"""From the sentences of a design brief to weighted objectives."""
