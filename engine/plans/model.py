@@ -1,5 +1,6 @@
 """What a schedule and a look-ahead hold, whatever file they came from."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -17,8 +18,21 @@ class Calendar:
     name: str = ""
     weekdays: tuple[int, ...] = (0, 1, 2, 3, 4)  # those worked; Monday is 0
     hours_per_day: float = 8.0
-    holidays: tuple[date, ...] = ()
+    holidays: tuple[date, ...] = ()  # in order, and only on weekdays that are worked
     extra_days: tuple[date, ...] = ()  # worked although their weekday is not
+
+    def days_between(self, first: date, last: date) -> int:
+        """The working days after `first`, up to and including `last`; negative if `last` is earlier."""
+        if last < first:
+            return -self.days_between(last, first)
+        weeks, rest = divmod((last - first).days, 7)
+        usual = weeks * len(self.weekdays) + sum(
+            (last.weekday() - back) % 7 in self.weekdays for back in range(rest)
+        )
+        extra, off = (
+            bisect_right(days, last) - bisect_right(days, first) for days in (self.extra_days, self.holidays)
+        )
+        return usual + extra - off
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +93,8 @@ class PlannedTask:
     finish: date | None = None
     days: tuple[date, ...] = ()  # those marked in a day grid
     week: date | None = None  # where a file holds several weekly plans: the first day of this row's
+    actual_start: date | None = None
+    actual_finish: date | None = None
     percent: float | None = None  # 0 to 100: stated, or done over planned quantity, or 100 if complete
     status: Status | None = None
     quantity: float | None = None
@@ -120,6 +136,7 @@ class ReadOptions:
     project: str | None = None
     expect: Literal["schedule", "lookahead"] | None = None
     date_order: Literal["day_first", "month_first"] | None = None
+    decimal_mark: Literal["point", "comma"] | None = None
     sheet: str | None = None
     task_column: str | None = None  # a heading or a column's letter
     member: str | None = None  # a file within a zip

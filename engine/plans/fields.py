@@ -1,0 +1,51 @@
+"""The numbers and dates that scheduling programs write into their own formats."""
+
+import math
+from collections.abc import Iterable, Mapping
+from datetime import date
+
+from engine.plans.model import Calendar
+from engine.refusal import Refusal
+
+
+def number(text: str | None) -> float | None:
+    """P6 writes the decimal mark of the exporting computer, and never groups thousands."""
+    if not text or text.isspace():
+        return None
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    if not abs(value) < 1e18:
+        raise Refusal("files.bad_field", value=text[:40])
+    return value
+
+
+def day(text: str | None) -> date | None:
+    if not text or text.isspace():
+        return None
+    try:
+        return date.fromisoformat(text.strip()[:10])
+    except ValueError:
+        raise Refusal("files.bad_field", value=text[:40]) from None
+
+
+def in_days(hours: float | None, hours_per_day: float) -> float | None:
+    return None if hours is None else round(hours / hours_per_day, 4)
+
+
+def day_length(*hours: float | None) -> float:
+    """The first of these that is a possible working day, else eight hours."""
+    return next((each for each in hours if each and 0.1 <= each <= 24), 8.0)
+
+
+def calendar(
+    key: str, name: str, weekdays: Iterable[int], hours_per_day: float, exceptions: Mapping[date, bool]
+) -> Calendar:
+    """`exceptions` says whether each day is worked; only those that differ from the week are kept."""
+    week = tuple(sorted(set(weekdays))) or Calendar(key).weekdays
+    changed = sorted(each for each, worked in exceptions.items() if worked != (each.weekday() in week))
+    holidays = tuple(each for each in changed if not exceptions[each])
+    return Calendar(
+        key, name, week, hours_per_day, holidays, tuple(each for each in changed if exceptions[each])
+    )

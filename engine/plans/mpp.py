@@ -1,0 +1,42 @@
+"""MS Project's own formats (.mpp, .mpx), which MPXJ turns into XML in a Java process of its own."""
+
+import shutil
+import subprocess
+import tempfile
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from engine.plans.limits import MEGABYTE, check
+from engine.plans.model import ReadOptions, Schedule
+from engine.plans.msproject import read_msproject
+from engine.refusal import Refusal
+
+_SECONDS = 180
+
+
+def read_mpp(data: bytes) -> Schedule:
+    return replace(read_msproject(convert_to_xml(data), ReadOptions(encoding="utf-8")), format="mpp")
+
+
+def convert_to_xml(data: bytes) -> bytes:
+    java, package = shutil.which("java"), find_spec("mpxj")
+    if not java or not package or not package.origin:
+        raise Refusal("files.mpp_needs_java")
+    jars = Path(package.origin).with_name("lib") / "*"
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "schedule.mpp"), Path(folder, "schedule.xml")
+        source.write_bytes(data)
+        memory = [
+            "-Xmx1g",
+            "-XX:+UseSerialGC",
+            "-XX:CompressedClassSpaceSize=128m",
+            "-XX:TieredStopAtLevel=1",
+        ]
+        command = [java, *memory, "-cp", str(jars), "org.mpxj.sample.MpxjConvert", str(source), str(target)]
+        try:
+            subprocess.run(command, cwd=folder, capture_output=True, timeout=_SECONDS, check=True)
+            check("unzipped", target.stat().st_size / MEGABYTE)
+            return target.read_bytes()
+        except (subprocess.SubprocessError, OSError):
+            raise Refusal("files.mpp_unreadable") from None

@@ -1,0 +1,1 @@
+"""Schedules and look-aheads kept in workbooks and CSV files."""
