@@ -1,0 +1,140 @@
+"""Times the matcher and the suggester beside plain fp32 GPT-2, in one run, with the models loaded."""
+
+import logging
+import statistics
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+from transformers import GPT2LMHeadModel
+
+from engine.matching import gpt2
+from engine.matching.index import ScheduleIndex
+from engine.matching.matcher import Matcher
+from engine.matching.model import Query
+from engine.models.store import ModelStore
+from engine.plans.model import Activity
+from engine.suggesting import sampling
+from engine.suggesting.suggester import Suggester
+from engine.training.projects import Project
+
+log = logging.getLogger(__name__)
+ACTIVITIES, PAPER_SIZE, LARGE = 4_217, 2_000, 40_000
+Figures = dict[str, float]
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter() - start
+
+
+def _median(works: Iterable[Callable[[], object]]) -> float:
+    return statistics.median(map(_seconds, works))
+
+
+def _resized(activities: Sequence[Activity], size: int) -> list[Activity]:
+    """Cut short, or repeated as further phases of the same job."""
+    copies = (
+        replace(a, key=f"{n}/{a.key}", wbs=(f"Phase {n}", *a.wbs)) for n in count(2) for a in activities
+    )
+    return [*activities[:size], *islice(copies, max(size - len(activities), 0))]
+
+
+class Bench:
+    def __init__(self, store: ModelStore, activities: Sequence[Activity] = ()) -> None:
+        """Without activities, it makes a synthetic project."""
+        self._project = Project(Random("bench"), held_aside=True)
+        self._activities = activities or _resized(self._project.activities, ACTIVITIES)
+        self._matcher = Matcher.load(store)
+        self._stock = (
+            GPT2LMHeadModel.from_pretrained(store.locate(gpt2.BASE), dtype=torch.float32)
+            .to(store.device)
+            .eval()
+        )  # type: ignore[arg-type]
+
+    def _unseen(self, number: int) -> list[Query]:
+        return [Query(self._project.case().text) for _ in range(number)]
+
+    def _one_task(self, index: ScheduleIndex) -> float:
+        return _median(partial(self._matcher.match, index, [query]) for query in self._unseen(40))
+
+    def matching(self) -> Figures:
+        matcher, activities = self._matcher, self._activities
+        log.info("Indexing %d activities", len(activities))
+        with TemporaryDirectory() as scratch:
+            build = partial(
+                ScheduleIndex,
+                encoder=matcher.encoder,
+                wordings=matcher.wordings,
+                cache=Path(scratch, "vectors"),
+            )
+            first, cached = _seconds(partial(build, activities)), _seconds(partial(build, activities))
+            index, large = build(activities), build(_resized(activities, LARGE))
+            paper_sized = build(_resized(activities, PAPER_SIZE))
+        log.info("Matching")
+        one, at_large = self._one_task(index), self._one_task(large)
+        baseline = _median(partial(self._plain_pairs, query.text) for query in self._unseen(5))
+        return {
+            "activities": len(activities),
+            "first_indexing_s": first,
+            "cached_indexing_s": cached,
+            "one_task_ms": 1000 * one,
+            "25_plain_gpt2_pairs_ms": 1000 * baseline,
+            "times_faster_than_plain_pairs": baseline / one,
+            "50_tasks_2000_activities_s": _seconds(partial(matcher.match, paper_sized, self._unseen(50))),
+            "one_task_40000_activities_ms": 1000 * at_large,
+            "times_slower_at_40000": at_large / one,
+        }
+
+    @torch.inference_mode()
+    def _plain_pairs(self, task: str) -> None:
+        prompter = self._matcher.gpt2.prompter
+        pairs = [
+            prompter.activity(a.name, a.wbs) + prompter.task(task)
+            for a in Random(task).choices(self._activities, k=25)
+        ]
+        self._stock.transformer(
+            pad_sequence([torch.tensor(pair) for pair in pairs], batch_first=True).to(self._stock.device)
+        )
+
+    def suggesting(self) -> Figures:
+        log.info("Suggesting")
+        index = self._matcher.index(self._activities)
+        work = [
+            a
+            for a, described in zip(self._activities, index.described, strict=True)
+            if described.stage == "work"
+        ]
+        warm_up, *chosen = Random(0).choices(work or self._activities, k=8)
+        Suggester(self._matcher, index).suggest(warm_up.key)
+        ours = _median(partial(Suggester(self._matcher, index).suggest, activity.key) for activity in chosen)
+        stock = _median(partial(self._stock_generate, activity) for activity in chosen[:3])
+        return {
+            "five_suggestions_s": ours,
+            "stock_generate_s": stock,
+            "share_of_stock_generate": ours / stock,
+        }
+
+    def _stock_generate(self, activity: Activity) -> None:
+        """Stock GPT-2 seldom ends a line, so it is stopped at the length of a long task."""
+        ids = torch.tensor(
+            [self._matcher.gpt2.prompter.activity(activity.name, activity.wbs)], device=self._stock.device
+        )
+        settings = {
+            "top_k": sampling.TOP_K,
+            "top_p": sampling.TOP_P,
+            "num_return_sequences": sampling.SAMPLES,
+        }
+        self._stock.generate(
+            ids, attention_mask=torch.ones_like(ids), do_sample=True, max_new_tokens=12, **settings
+        )  # type: ignore[misc]

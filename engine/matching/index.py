@@ -1,0 +1,93 @@
+"""A schedule made ready for matching. Work that repeats across floors is embedded and scored once."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from engine.matching.encoder import Encoder, OnProgress, in_context
+from engine.matching.ids import IdFinder
+from engine.matching.outline import describe
+from engine.matching.place_table import PlaceTable
+from engine.matching.stages import STAGES
+from engine.matching.vector_cache import embed_cached
+from engine.matching.vocabulary import Vocabulary, content_words, terms_in
+from engine.matching.wordings import WordingModel
+from engine.plans.model import Activity
+
+T = TypeVar("T", bound=Hashable)
+_UNDER_WAY = {"in_progress": 2.0, "complete": 0.0}
+SOFT_SCALE = 12.0  # a lump belongs to several packages, so an activity's tags are kept soft
+
+
+def _distinct(items: Iterable[T]) -> tuple[list[T], NDArray[np.intp]]:
+    numbers: dict[T, int] = {}
+    rows = np.array([numbers.setdefault(item, len(numbers)) for item in items], np.intp)
+    return list(numbers), rows
+
+
+def _day_numbers(days: Iterable[date | None]) -> NDArray[np.float64]:
+    return np.array([day.toordinal() if day else np.nan for day in days])
+
+
+class ScheduleIndex:
+    """Activities with one `name` are twins; with one `work`, they also share their nearest headings."""
+
+    def __init__(
+        self,
+        activities: Sequence[Activity],
+        encoder: Encoder,
+        wordings: WordingModel,
+        cache: Path | None = None,
+        on_progress: OnProgress | None = None,
+    ) -> None:
+        self.activities = activities
+        self.row_of = {activity.key: row for row, activity in enumerate(activities)}
+        self.described, self.gazetteer = describe(activities)
+        self.ids = IdFinder(activities, self.gazetteer)
+        self.places = PlaceTable([each.place for each in self.described])
+        self.stage_of = np.array([STAGES.index(each.stage) for each in self.described])
+        self.under_way = np.array([_UNDER_WAY.get(each.status or "", 0.5) for each in activities])
+        self.starts = _day_numbers(each.start for each in activities)
+        self.finishes = _day_numbers(each.finish for each in activities)
+        self.names, self.name_of = _distinct(each.name for each in self.described)
+        self.works, self.work_of = _distinct(in_context(each.name, each.context) for each in self.described)
+        self.paths, self.path_of = _distinct(" ".join(each.headings) for each in self.described)
+        pairs, self.pair_of = _distinct(zip(self.name_of.tolist(), self.path_of.tolist(), strict=True))
+        self.pair_names, self.pair_paths = np.array(pairs).T
+
+        self.words = self._vocabulary(content_words)
+        self.terms = self._vocabulary(terms_in)
+        self.ngrams = TfidfVectorizer(
+            analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True, dtype=np.float32
+        )
+        ngrams = self.ngrams.fit_transform([*self.names, *self.paths, "none"])
+        self.name_ngrams = ngrams[: len(self.names)].T.tocsr()
+        self.path_ngrams = ngrams[len(self.names) : -1].T.tocsr()
+
+        texts, rows = _distinct([*self.names, *self.works, *self.words.words])
+        vectors = embed_cached(encoder, texts, cache, on_progress)[rows]
+        parts = np.split(vectors, np.cumsum([len(self.names), len(self.works)]))
+        self.name_vectors, self.work_vectors, self.word_vectors = parts
+        self.word_vectors[0] = 0
+        self.work_packages = encoder.tag("package", self.work_vectors, SOFT_SCALE)
+        self.name_actions = encoder.tag("action", self.name_vectors)
+        self.work_trades = encoder.tag("trade", self.work_vectors)
+        self._trades = encoder.labels["trade"]
+        self.name_wordings = wordings.embed(self.names)
+
+    def twins(self, row: int) -> NDArray[np.intp]:
+        """Itself included."""
+        return np.flatnonzero(self.name_of == self.name_of[row])
+
+    def trade_of(self, row: int) -> str:
+        return self._trades[int(self.work_trades[self.work_of[row]].argmax())]
+
+    def _vocabulary(self, split: Callable[[str], list[str]]) -> Vocabulary:
+        names, paths = [split(name) for name in self.names], [split(path) for path in self.paths]
+        return Vocabulary(names, paths, Counter(word for text in (*names, *paths) for word in text))

@@ -1,0 +1,168 @@
+"""The default pipeline: read the task, gather evidence, rank, and say how sure the answer is."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.special import expit, softmax
+
+from engine.matching.encoder import Encoder, OnProgress
+from engine.matching.evidence import Evidence, gather, task_words
+from engine.matching.explain import missing_place, reasons
+from engine.matching.gpt2 import Gpt2
+from engine.matching.index import ScheduleIndex
+from engine.matching.memory import Memory
+from engine.matching.model import Candidate, Example, Match, Query, Reason, Verdict
+from engine.matching.ranker import Ranker
+from engine.matching.tasks import Task, read_tasks
+from engine.matching.ties import tie_breaks
+from engine.matching.vocabulary import is_small_talk
+from engine.matching.wordings import WordingModel
+from engine.models.store import ModelStore
+from engine.plans.model import Activity
+
+# Set on the development cases; docs/matching.md has the method.
+TEMPERATURE = 1.0
+NONE_SCALE, NONE_BIAS = 1.0, 0.0
+SURE, NONE = 0.8, 0.5
+_CERTAIN = 0.99
+_TAUGHT = 12.0  # log-odds for the twins of an activity that this very wording was linked to
+_CHUNK = 64
+
+
+@dataclass(frozen=True)
+class Ranking:
+    rows: list[int]  # best first
+    probabilities: list[float]
+    none: float
+    certain: Reason | None = None  # why the first needs no evidence
+
+
+class Matcher:
+    """The one owner of the models. Projects share it, and bring their own index and links."""
+
+    def __init__(self, store: ModelStore, encoder: Encoder, wordings: WordingModel, ranker: Ranker) -> None:
+        self.store, self.encoder, self.wordings, self.ranker = store, encoder, wordings, ranker
+        self._read: WeakKeyDictionary[ScheduleIndex, dict[Example, Task]] = WeakKeyDictionary()
+        self.lock = threading.RLock()
+
+    @classmethod
+    def load(cls, store: ModelStore) -> Self:
+        return cls(store, Encoder.load(store), WordingModel(store.cache), Ranker.shipped())
+
+    @cached_property
+    def gpt2(self) -> Gpt2:
+        return Gpt2.load(self.store)
+
+    def index(
+        self, activities: Sequence[Activity], cache: str = "", on_progress: OnProgress | None = None
+    ) -> ScheduleIndex:
+        """`cache` names the file that keeps its embeddings; successive versions of a schedule share one."""
+        file = self.store.cache / f"{cache}.safetensors" if cache and self.store.cache else None
+        return ScheduleIndex(activities, self.encoder, self.wordings, file, on_progress)
+
+    def match(
+        self,
+        index: ScheduleIndex,
+        queries: Sequence[Query],
+        examples: Sequence[Example] = (),
+        learned: bytes | None = None,
+        limit: int = 5,
+    ) -> list[Match]:
+        """`learned` is the project's own ranker, if training it paid."""
+        ranker = Ranker.from_bytes(learned) if learned else self.ranker
+        memory, matches = self.memory(index, examples), []
+        for start in range(0, len(queries), _CHUNK):
+            chunk = queries[start : start + _CHUNK]
+            for query, (task, evidence) in zip(chunk, self.weigh(index, chunk, memory), strict=True):
+                ranking = self._rank(index, query, task, evidence, memory, ranker)
+                matches.append(_answer(index, task, evidence, ranking, limit))
+        return matches
+
+    def memory(self, index: ScheduleIndex, examples: Sequence[Example]) -> Memory:
+        """Built from the links as they stand, so a confirmation counts at once and an undo unlearns."""
+        examples = [each for each in examples if each.key is None or each.key in index.row_of]
+        with self.lock:
+            known = self._read.get(index, {})
+        new = [each for each in examples if each not in known]
+        known = known | dict(
+            zip(new, read_tasks([(e.text, e.context) for e in new], index, self.encoder), strict=True)
+        )
+        with self.lock:
+            self._read[index] = known
+        return Memory(index, [(known[each], index.row_of.get(each.key or "")) for each in examples])
+
+    def weigh(
+        self, index: ScheduleIndex, queries: Sequence[Query], memory: Memory
+    ) -> Iterator[tuple[Task, Evidence]]:
+        tasks = read_tasks([(query.text, query.context) for query in queries], index, self.encoder)
+        word_vectors = self.encoder.embed_words([word for task in tasks for word in task_words(task)])
+        for query, task in zip(queries, tasks, strict=True):
+            ties = tie_breaks(index, query)
+            yield task, gather(task, index, memory, self.encoder, self.wordings, word_vectors, ties)
+
+    def _rank(
+        self,
+        index: ScheduleIndex,
+        query: Query,
+        task: Task,
+        evidence: Evidence,
+        memory: Memory,
+        ranker: Ranker,
+    ) -> Ranking:
+        with torch.inference_mode():
+            scores, uncovered = (values[0].numpy() for values in ranker(*ranker.batch([evidence])))
+        scores = scores / TEMPERATURE + evidence.features["tie"]
+        none = float(expit(NONE_SCALE * uncovered + NONE_BIAS))
+        taught = _taught(index, task, evidence, memory)
+        if taught.any():
+            scores, none = scores + _TAUGHT * taught, min(none, 1 - _CERTAIN)
+        elif any((other.wording, other.place) == (task.wording, task.place) for other in memory.outside):
+            none = _CERTAIN
+        order = np.argsort(-scores, kind="stable")
+        ranking = Ranking(evidence.rows[order].tolist(), ((1 - none) * softmax(scores[order])).tolist(), none)
+        if cited := index.ids.cited(query.cited) or index.ids.rows_in(query.text):
+            return _settled(ranking, cited, Reason("id"))
+        if confirmed := [row for other, row in memory.same_wording(task) if other.place == task.place]:
+            return _settled(ranking, list(dict.fromkeys(confirmed)), Reason("confirmed"))
+        return ranking
+
+
+def _taught(index: ScheduleIndex, task: Task, evidence: Evidence, memory: Memory) -> NDArray[np.bool_]:
+    """The shortlisted twins, at no other place than the task's, of activities linked to the same wording."""
+    names = [index.name_of[row] for _, row in memory.same_wording(task)]
+    elsewhere = evidence.features["place_conflicts"] + evidence.features["loose_conflicts"] > 0
+    return np.asarray(np.isin(index.name_of[evidence.rows], names) & ~elsewhere)
+
+
+def _settled(ranking: Ranking, rows: list[int], reason: Reason) -> Ranking:
+    rest = {row: p for row, p in zip(ranking.rows, ranking.probabilities, strict=True) if row not in rows}
+    probabilities = [_CERTAIN / len(rows)] * len(rows) + [(1 - _CERTAIN) * p for p in rest.values()]
+    return Ranking([*rows, *rest], probabilities, (1 - _CERTAIN) * ranking.none, reason)
+
+
+def _answer(index: ScheduleIndex, task: Task, evidence: Evidence, ranking: Ranking, limit: int) -> Match:
+    verdict: Verdict = (
+        "sure" if ranking.probabilities[0] >= SURE else "none" if ranking.none >= NONE else "ask"
+    )
+    candidates = []
+    for row, probability in zip(ranking.rows[:limit], ranking.probabilities, strict=False):
+        settled = ranking.certain and probability == ranking.probabilities[0]
+        why = (ranking.certain,) if ranking.certain and settled else reasons(task, index, evidence, row)
+        candidates.append(Candidate(index.activities[row], probability, why))
+    open_question = verdict == "ask" and not ranking.certain
+    missing = missing_place(task, index, ranking.rows, ranking.probabilities) if open_question else ("", ())
+    chatter = not ranking.certain and _is_chatter(task, evidence, verdict)
+    return Match(task.text, task.percent, verdict, tuple(candidates), ranking.none, chatter, *missing)
+
+
+def _is_chatter(task: Task, evidence: Evidence, verdict: Verdict) -> bool:
+    if task.place or verdict == "sure" and evidence.features["worded_as_twins"].max() == 1:
+        return False
+    return is_small_talk(task.work) or (evidence.about_task["chatter"] > 0.5 and verdict == "none")

@@ -1,0 +1,70 @@
+"""What a project's confirmed links say about a new task."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.matching.encoder import Floats
+from engine.matching.index import ScheduleIndex
+from engine.matching.tasks import Task
+
+MEMORY_FEATURES = ("linked_before", "like_its_tasks", "like_twins_tasks", "worded_as_twins", "learnt_heading")
+
+
+class Memory:
+    def __init__(self, index: ScheduleIndex, links: Sequence[tuple[Task, int | None]]) -> None:
+        """`links` holds each task and its activity's row, or None for work outside the schedule."""
+        self._index = index
+        self.linked = [(task, row) for task, row in links if row is not None]
+        self.outside = [task for task, row in links if row is None]
+        width = index.name_vectors.shape[1]
+        self._vectors = np.array([task.vector for task, _ in self.linked], np.float32).reshape(-1, width)
+        self._outside_vectors = np.array([task.vector for task in self.outside], np.float32).reshape(
+            -1, width
+        )
+        self._rows = np.array([row for _, row in self.linked], np.intp)
+        self._sizes = np.array([len(task.wording) for task, _ in self.linked], np.float32)
+        self._using: defaultdict[str, list[int]] = defaultdict(list)
+        for number, (task, _) in enumerate(self.linked):
+            for word in task.wording:
+                self._using[word].append(number)
+
+    def like_outside(self, task: Task) -> float:
+        return float((self._outside_vectors @ task.vector).max(initial=0))
+
+    def same_wording(self, task: Task) -> list[tuple[Task, int]]:
+        numbers = self._using.get(min(task.wording, default=""), ())
+        return [self.linked[number] for number in numbers if self.linked[number][0].wording == task.wording]
+
+    def features(self, task: Task) -> dict[str, Floats]:
+        """Each of `MEMORY_FEATURES`, for every activity."""
+        index = self._index
+        found = {name: np.zeros(len(index.activities), np.float32) for name in MEMORY_FEATURES}
+        if not self.linked:
+            return found
+        likeness = np.clip((self._vectors @ task.vector - 0.3) / 0.7, 0, 1) ** 2
+        shared = np.zeros(len(self.linked), np.float32)
+        for word in task.wording:
+            shared[self._using.get(word, [])] += 1
+        overlap = (shared / np.maximum(self._sizes + len(task.wording) - shared, 1)) ** 2
+        found["linked_before"][self._rows] = 1
+        np.maximum.at(found["like_its_tasks"], self._rows, likeness)
+        for name, values in (("like_twins_tasks", likeness), ("worded_as_twins", overlap)):
+            by_name = np.zeros(len(index.names), np.float32)
+            np.maximum.at(by_name, index.name_of[self._rows], values)
+            found[name] = by_name[index.name_of]
+        found["learnt_heading"] = self._learnt_headings(task)[index.path_of]
+        return found
+
+    def _learnt_headings(self, task: Task) -> Floats:
+        """A nickname: a word whose tasks were linked under one heading, though to different work."""
+        index = self._index
+        strength = np.zeros(len(index.words.words), np.float32)
+        for word in task.wording:
+            rows = self._rows[self._using.get(word, [])][-50:]
+            by_work = {index.name_of[row]: index.paths[index.path_of[row]] for row in rows}
+            for heading, count in Counter(w for path in by_work.values() for w in set(path.split())).items():
+                number = index.words.number.get(heading, 0)
+                strength[number] = max(strength[number], ((count - 1) / (len(by_work) + 0.5)) ** 2)
+        return index.words.paths.best(strength * index.words.rarity)

@@ -1,0 +1,50 @@
+"""Tells field work from its paperwork, its delivery and its milestones."""
+
+import re
+
+from engine.matching.text import normalise
+from engine.plans.model import Activity
+
+STAGES = ("work", "paperwork", "supply", "milestone")
+_PAPERWORK = re.compile(
+    r"\b(?:(?:re)?submi(?:t|ts|tted|ttals?|ssions?)|approv\w+|review\w*|shop ?drawings?|drawings?|method statm?e\w+"
+    r"|requests? for|permits?|design\w*|meetings?|conference call|preparatory|engineering|prequalif\w+|samples? board"
+    r"|manuals?|as built|change order|allowances?|architect|aprobacion|planos|approvazione|progett\w+)\b"
+)
+_SUPPLY = re.compile(
+    r"\b(?:procure\w*|purchas\w+|order(?:s|ed|ing)?|buyout|fabricat\w+|manufactur\w+|deliver(?:y|ies|ed|ing)?"
+    r"|ship(?:s|ped|ping|ment)?|lead (?:time|items?)|factory|suppliers?|vendors?|quotes?|deposit|inspection request"
+    r"|suministro|compra|fabricacion|fornitura|consegna)\b"
+)
+_OFFICE_HEADING = re.compile(
+    r"\b(?:submittals?|shop ?drawings?|engineering|design|meetings|permits?|delays?)\b"
+)
+_SUPPLY_HEADING = re.compile(r"\b(?:procurement|fabrication|long lead|purchas\w+)\b")
+_MILESTONE = re.compile(
+    r"\bmilestones?\b|^(?:start|end|completion) of\b|\b(?:start|finish|completion) date\b|\bnotice to proceed\b"
+    r"|\w (?:complete|completed|completion)$"
+)
+_MILESTONE_HEADING = re.compile(r"\bmilestones\b|\bmilestone$|^milestone\b")
+_ON_SITE = re.compile(r"\b(?:install\w*|erect\w*|pour\w*|set|construct\w*|excavat\w+|fix|fixing)\b")
+
+
+def stage_of(activity: Activity, name: str, headings: str) -> str:
+    """`name` and `headings` are normalised, without places."""
+    if activity.kind != "task":
+        return "milestone"
+    on_site, paperwork = _ON_SITE.search(name), _PAPERWORK.search(name)
+    if paperwork and (not on_site or paperwork.start() < on_site.start()):
+        return "paperwork"
+    if (_SUPPLY.search(name) and not on_site) or _SUPPLY_HEADING.search(headings):
+        return "supply"
+    if _OFFICE_HEADING.search(headings) and not on_site:
+        return "paperwork"
+    if _MILESTONE.search(name) or _MILESTONE_HEADING.search(headings):
+        return "milestone"
+    return "work"
+
+
+def stages_named(task: str) -> tuple[bool, bool]:
+    """Whether a task speaks of paperwork, and of supply."""
+    text = normalise(task)
+    return bool(_PAPERWORK.search(text)), bool(_SUPPLY.search(text))

@@ -1,0 +1,1 @@
+"""Progress as the field states it."""

@@ -1,0 +1,1 @@
+"""Drafts look-ahead tasks for an activity."""

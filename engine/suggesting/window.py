@@ -1,0 +1,59 @@
+"""Which activities belong in a look-ahead, and for which days."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from engine.matching.index import ScheduleIndex
+from engine.matching.place_table import overlap
+from engine.matching.text import normalise, stem
+from engine.matching.vocabulary import content_words
+from engine.plans.model import Activity, Schedule
+
+_STALE = timedelta(weeks=8)
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    days: tuple[date, ...]
+    from_data_date: bool  # the schedule is too old to say what is due today
+
+
+def window(schedule: Schedule, today: date, weeks: int, first: date | None = None) -> Window:
+    """Whole weeks from a Monday: this one's, or from Thursday on the next."""
+    stale = not first and schedule.data_date is not None and today - schedule.data_date > _STALE
+    day = first or (schedule.data_date if stale and schedule.data_date else today)
+    monday = day - timedelta(day.weekday()) + timedelta(weeks=not first and day.weekday() >= 3)
+    return Window(tuple(monday + timedelta(n) for n in range(7 * weeks)), stale)
+
+
+def _is_due(activity: Activity, days: tuple[date, ...]) -> bool:
+    if activity.status == "complete" or activity.percent == 100:
+        return False
+    begun = activity.start is not None and activity.start <= days[-1]
+    if activity.status is None:  # only its dates can say whether it is over
+        return begun and (activity.finish is None or activity.finish >= days[0])
+    return begun or activity.status == "in_progress"
+
+
+def due(index: ScheduleIndex, days: tuple[date, ...], scope: str = "") -> list[Activity]:
+    """Field work that is under way or due. `scope` names an area, a trade or both."""
+    located = index.gazetteer.locate(scope)
+    wanted = {stem(word) for word in content_words(normalise(located.work))}
+
+    def in_scope(row: int) -> bool:
+        activity, described = index.activities[row], index.described[row]
+        stated = frozenset[str]().union(*described.place.values())
+        if not all(
+            overlap(values, described.place.get(kind, stated if kind == "loose" else frozenset()))
+            for kind, values in located.place.items()
+        ):
+            return False
+        codes = normalise(" ".join(value for _, value in activity.codes))
+        own = " ".join((described.name, *described.headings, codes, index.trade_of(row)))
+        return wanted <= set(map(stem, own.split()))
+
+    return [
+        activity
+        for row, activity in enumerate(index.activities)
+        if index.described[row].stage == "work" and _is_due(activity, days) and in_scope(row)
+    ]

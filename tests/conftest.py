@@ -1,0 +1,31 @@
+import pytest
+from hypothesis import settings
+
+from bot.demo.tour import SCHEDULE, demo_file
+from engine.models.store import ModelStore
+from engine.plans.reading import read_plan
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    return ModelStore(cache=tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def matcher(models):
+    from engine.matching.matcher import Matcher
+
+    return Matcher.load(models)
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return read_plan(demo_file(SCHEDULE).content)
+
+
+@pytest.fixture(scope="session")
+def demo_index(matcher, demo):
+    return matcher.index(demo.activities)
