@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from pydantic import TypeAdapter
+
 MAX_FILE_BYTES = 100 * 2**20
 
 
@@ -59,3 +61,6 @@ class Outgoing:
     reply_to: str = ""  # the message that this answers, to be shown as such in a group
     private: bool = True
     settles: str = ""  # an earlier message whose buttons have served and may go
+
+
+INCOMING, OUTGOING = TypeAdapter(Incoming), TypeAdapter(Outgoing)

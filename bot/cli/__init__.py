@@ -1,0 +1,30 @@
+"""The `tieback` command. Each subcommand imports what it needs when it runs, so `--help` is quick."""
+
+import sys
+
+import typer
+
+from bot.cli import matching, measuring, running, training
+from engine.refusal import Refusal
+
+app = typer.Typer(
+    help="Ties field work back to the master schedule.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (running.serve, running.chat, matching.inspect, matching.match, matching.suggest):
+    app.command()(command)
+app.command()(measuring.bench)
+app.add_typer(measuring.evaluate, name="evaluate")
+app.add_typer(training.train, name="train")
+
+
+def main() -> None:
+    try:
+        app()
+    except Refusal as refusal:
+        from bot.channels.terminal import inert
+
+        sys.exit(" ".join(inert(str(refusal)).split()))

@@ -1,0 +1,137 @@
+"""`inspect`, `match` and `suggest`: the engine on files, storing nothing."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bot.cli import shared
+from bot.cli.shared import DateOrder, Encoding, Json, Member, Pipeline, ProjectName, Sheet, TaskColumn
+from engine.refusal import Refusal
+from engine.suggesting.model import NoSteps
+
+Links = Annotated[Path | None, typer.Option(help="A CSV of task,activity_id already confirmed.")]
+
+
+def inspect(
+    file: Path,
+    encoding: Encoding = None,
+    project: ProjectName = None,
+    date_order: DateOrder = None,
+    sheet: Sheet = None,
+    task_column: TaskColumn = None,
+    member: Member = None,
+    as_json: Json = False,
+) -> None:
+    """Show what Tieback reads in a schedule or a look-ahead."""
+    from bot.channels.terminal import inert
+    from bot.conversation.display import summary
+    from engine.plans.model import Schedule
+
+    options = {"date_order": date_order, "sheet": sheet, "task_column": task_column, "member": member}
+    plan = shared.read(file, encoding=encoding, project=project, **options)
+    if as_json:
+        shared.print_json(asdict(plan))
+    elif isinstance(plan, Schedule):
+        print(inert(summary(plan, "en")))
+    else:
+        rows = ((t.row, t.text, " › ".join(t.context), t.start, t.finish, t.percent) for t in plan.tasks)
+        shared.print_table(("Row", "Task", "Context", "Start", "Finish", "%"), rows)
+
+
+def match(
+    schedule: Path,
+    lookahead: Path,
+    links: Links = None,
+    pipeline: Pipeline = None,
+    encoding: Encoding = None,
+    project: ProjectName = None,
+    date_order: DateOrder = None,
+    sheet: Sheet = None,
+    task_column: TaskColumn = None,
+    as_json: Json = False,
+) -> None:
+    """Rank the schedule's activities for every task of a look-ahead."""
+    from engine.matching.model import PIPELINES, queries_of
+    from engine.plans.model import Lookahead
+
+    if pipeline not in (None, "default", *PIPELINES):
+        raise Refusal("command.unknown_pipeline", name=pipeline, names=", ".join(PIPELINES))
+    master = shared.read_schedule(schedule, encoding=encoding, project=project, date_order=date_order)
+    plan = shared.read(
+        lookahead, expect="lookahead", date_order=date_order, sheet=sheet, task_column=task_column
+    )
+    if not isinstance(plan, Lookahead):
+        raise Refusal("command.not_a_lookahead", path=lookahead)
+    examples, queries = shared.read_examples(links, master) if links else [], queries_of(plan, master)
+    if pipeline in PIPELINES:
+        from engine.matching.paper import Paper
+
+        matches = Paper(shared.model_store(), master.activities).match(queries, pipeline, examples)
+    else:
+        matcher, index = shared.indexed(master)
+        matches = matcher.match(index, queries, examples)
+    tasks = [
+        {
+            "text": task.text,
+            "row": task.row,
+            "verdict": found.verdict,
+            "percent": task.percent if found.percent is None else found.percent,
+            "none_probability": round(found.none_probability, 4),
+            "candidates": [
+                {
+                    "id": c.activity.id,
+                    "name": c.activity.name,
+                    "wbs": c.activity.wbs,
+                    "probability": round(c.probability, 4),
+                }
+                for c in found.candidates
+            ],
+        }
+        for task, found in zip(plan.tasks, matches, strict=True)
+    ]
+    if as_json:
+        return shared.print_json({"tasks": tasks})
+    rows = (
+        (
+            *(("", "") if rank else (task.text, found.verdict)),
+            c.activity.id,
+            c.activity.name,
+            f"{c.probability:.0%}",
+        )
+        for task, found in zip(plan.tasks, matches, strict=True)
+        for rank, c in enumerate(found.candidates)
+    )
+    return shared.print_table(("Task", "Verdict", "Id", "Activity", "Chance"), rows)
+
+
+def suggest(
+    schedule: Path,
+    ids: Annotated[list[str], typer.Argument(metavar="ID...")],
+    links: Links = None,
+    seed: int = 0,
+    encoding: Encoding = None,
+    project: ProjectName = None,
+    date_order: DateOrder = None,
+    as_json: Json = False,
+) -> None:
+    """Draft look-ahead tasks for some activities."""
+    master = shared.read_schedule(schedule, encoding=encoding, project=project, date_order=date_order)
+    by_id = {activity.id.casefold(): activity for activity in master.activities}
+    if unknown := [each for each in ids if each.casefold() not in by_id]:
+        raise Refusal("command.unknown_id", id=unknown[0], path=schedule)
+    from engine.suggesting.suggester import Suggester
+
+    suggester = Suggester(*shared.indexed(master), shared.read_examples(links, master) if links else [])
+    found: list[dict[str, Any]] = []
+    for activity in (by_id[each.casefold()] for each in ids):
+        try:
+            tasks, note = [each.text for each in suggester.suggest(activity.key, seed=seed)], None
+        except NoSteps as refusal:
+            tasks, note = [], str(refusal)
+        found.append({"id": activity.id, "name": activity.name, "tasks": tasks, "note": note})
+    if as_json:
+        return shared.print_json({"activities": found})
+    rows = ((each["id"], each["name"], "\n".join(each["tasks"]) or each["note"] or "–") for each in found)
+    return shared.print_table(("Id", "Activity", "Tasks"), rows)

@@ -1,0 +1,56 @@
+"""`serve` and `chat`."""
+
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+
+def serve() -> None:
+    """Answer on Slack, on Telegram, or on both, whichever has its tokens set."""
+    from bot import server
+    from bot.settings import Settings
+
+    server.serve(Settings())
+
+
+def chat(
+    demo: Annotated[bool, typer.Option("--demo", help="Use the bundled project; nothing is kept.")] = False,
+) -> None:
+    """Talk to the bot here, a message a line. "/attach PATH" sends a file."""
+    from bot.chat import Chat
+    from bot.demo import tour
+    from bot.home import only_one, open_store
+    from bot.settings import Settings
+    from bot.workshop import Workshop
+    from prompts.catalog import say
+
+    def show(text: str) -> None:
+        print(text if text.startswith(">") else f"{text}\n", flush=True)
+
+    settings = Settings()
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(TemporaryDirectory())) if demo else settings.home
+        store = open_store(home)
+        stack.enter_context(only_one("chat", home))
+        session = Chat(
+            store, Workshop(store, settings.model_store(), keep_vectors=not demo), show, Path.cwd()
+        )
+        if demo:
+            tour.load(session, show)
+        if sys.stdin.isatty():
+            show(say("command.demo_welcome" if demo else "command.welcome", session.language))
+            with suppress(ImportError):
+                import readline  # noqa: F401  (line editing for input)
+            with suppress(EOFError, KeyboardInterrupt):
+                while True:
+                    session.send(input("> "))
+            return
+        lines = 0
+        for lines, line in enumerate(sys.stdin.buffer, 1):  # noqa: B007
+            session.send(line.decode(errors="replace").strip())
+        if demo and not lines:
+            tour.play(session, show)

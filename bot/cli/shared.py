@@ -1,0 +1,117 @@
+"""What the subcommands share: options, reading plans, and printing."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from engine.refusal import Refusal
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from engine.matching.index import ScheduleIndex
+    from engine.matching.matcher import Matcher
+    from engine.matching.model import Example
+    from engine.models.store import ModelStore
+    from engine.plans.model import Lookahead, Schedule
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Encoding = Annotated[str | None, typer.Option(help="The file's code page, such as cp1251.")]
+ProjectName = Annotated[
+    str | None, typer.Option("--project", help="Which project of a file that holds several.")
+]
+DateOrder = Annotated[str | None, typer.Option(help="day_first or month_first, where the dates do not tell.")]
+Sheet = Annotated[str | None, typer.Option(help="Which sheet of a workbook.")]
+TaskColumn = Annotated[str | None, typer.Option(help="The heading or letter of the column of tasks.")]
+Member = Annotated[str | None, typer.Option(help="Which file of a zip.")]
+Pipeline = Annotated[str | None, typer.Option(help="One of the paper's six, such as distance+transformer.")]
+
+
+def model_store() -> "ModelStore":
+    from bot.settings import Settings
+
+    return Settings().model_store()
+
+
+def log_progress() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("engine").setLevel(logging.INFO)
+
+
+def read(path: Path, **options: Any) -> "Schedule | Lookahead":
+    from bot.channels.terminal import read_file
+    from engine.plans.model import ReadOptions
+    from engine.plans.reading import read_plan
+    from engine.plans.refusals import Ambiguity
+
+    if options.get("date_order") not in (None, "day_first", "month_first"):
+        raise Refusal("command.date_order")
+    try:
+        return read_plan(read_file(path).content, path.name, ReadOptions(**options))
+    except Ambiguity as doubt:
+        raise Refusal("command.ambiguous", doubt=doubt, option=doubt.field.replace("_", "-")) from doubt
+
+
+def read_schedule(path: Path, **options: Any) -> "Schedule":
+    from engine.plans.model import Schedule
+
+    if not isinstance(plan := read(path, expect="schedule", **options), Schedule):
+        raise Refusal("command.not_a_schedule", path=path)
+    return plan
+
+
+def read_examples(path: Path, schedule: "Schedule") -> list["Example"]:
+    """From a CSV of `task,activity_id`. An empty id means outside the schedule."""
+    from bot.channels.terminal import read_file
+    from engine.matching.model import Example
+    from engine.plans.reading import read_links
+
+    keys = {activity.id.casefold(): activity.key for activity in schedule.activities}
+    links = read_links(read_file(path).content)
+    if unknown := [cited for _, cited in links if cited and cited.casefold() not in keys]:
+        raise Refusal("command.unknown_id", id=unknown[0], path=path)
+    return [Example(task, keys.get(cited.casefold())) for task, cited in links]
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator["Callable[[float], None]"]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        bar = progress.add_task(label, total=1)
+        yield lambda share: progress.update(bar, completed=share)
+
+
+def indexed(schedule: "Schedule") -> tuple["Matcher", "ScheduleIndex"]:
+    import hashlib
+
+    from engine.matching.matcher import Matcher
+
+    cache = hashlib.sha256(f"{schedule.name} {schedule.activities[0].name}".encode()).hexdigest()[:12]
+    with progress_bar("Indexing") as on_progress:
+        matcher = Matcher.load(model_store())
+        return matcher, matcher.index(schedule.activities, f"file-{cache}", on_progress)
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value, default=str))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from bot.channels.terminal import inert
+
+    table = Table(*headings, title=title or None, box=None, title_justify="left", pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(inert("" if cell is None else str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 160).print(table)

@@ -1,0 +1,1 @@
+"""The one conversation that every channel shares, with a module for each job."""

@@ -1,0 +1,62 @@
+"""Everything that the bot does, and who may ask for it."""
+
+from bot.conversation import (
+    basics,
+    drafting,
+    files,
+    finding,
+    invitations,
+    linking,
+    projects,
+    reviewing,
+    schedules,
+    suggesting,
+    training,
+    undoing,
+)
+from bot.conversation.turn import ADMIN, ANYONE, FIELD, PLANNER, Command, JobKind, QuestionKind, Turn
+
+
+def _always(_turn: Turn, _argument: str) -> bool:
+    return True
+
+
+def _one_word(_turn: Turn, argument: str) -> bool:
+    return " " not in argument
+
+
+COMMANDS: tuple[Command, ...] = (
+    Command("find", FIELD, finding.find, _always),
+    Command("links", FIELD, finding.links, _one_word),
+    Command("review", FIELD, reviewing.review),
+    Command("suggest", FIELD, suggesting.suggest, _always),
+    Command("draft", FIELD, drafting.draft, drafting.takes),
+    Command("why", FIELD, finding.why, _one_word),
+    Command("change", FIELD, undoing.change_link),
+    Command("undo", FIELD, undoing.undo, undoing.takes),
+    Command("train", PLANNER, training.train),
+    Command("project", ANYONE, projects.project, projects.takes),
+    Command("invite", ANYONE, invitations.invite, invitations.names_roles),
+    Command("language", ANYONE, basics.set_language, _one_word),
+    Command("help", ANYONE, lambda turn, _: basics.show_help(turn, COMMANDS)),
+)
+
+QUESTIONS = {
+    "link": QuestionKind(FIELD, linking.answer, linking.read_answer, repeatable=True),
+    "chatter": QuestionKind(FIELD, linking.answer_chatter),
+    "search": QuestionKind(FIELD, finding.answer_search, lambda turn, question, text: text),
+    "links": QuestionKind(FIELD, finding.answer_links),
+    "known": QuestionKind(FIELD, undoing.answer),
+    "undo": QuestionKind(FIELD, undoing.answer),
+    "suggest_for": QuestionKind(FIELD, suggesting.answer_which, suggesting.read_which),
+    "suggestions": QuestionKind(FIELD, suggesting.answer, suggesting.read_answer, repeatable=True),
+    "reading": QuestionKind(FIELD, files.answer_reading),
+    "replace": QuestionKind(PLANNER, schedules.answer_replace),
+    "bind": QuestionKind(ADMIN, projects.answer_bind),
+}
+
+JOBS = {
+    "file": JobKind(ANYONE, files.read_file),
+    "draft": JobKind(FIELD, drafting.run),
+    "train": JobKind(PLANNER, training.run),
+}

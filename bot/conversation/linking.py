@@ -1,0 +1,183 @@
+"""The main job: a task comes in, activities are offered, and a person confirms the link."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.conversation import reviewing
+from bot.conversation.display import percent, short, title
+from bot.conversation.offers import Offer, present, quoted
+from bot.conversation.turn import Answer, Ask, Reply, Turn
+from bot.conversation.words import means, plain
+from engine.matching.model import Match, Query
+from engine.matching.place_table import overlap
+from engine.matching.places import Gazetteer
+from engine.refusal import Refusal
+from storage.questions import Question
+from storage.tasks import Task, identity
+
+MAX_LINES, MAX_TASK = 20, 500
+_BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,2}[.)])\s+")
+_PARTS = re.compile(r"[\s,;+&]+(?:(?:and|e)\s+)?")
+
+
+def looks_like_answer(text: str) -> bool:
+    return bool(re.fullmatch(r"\d{1,2}(?:[\s,]+\d{1,2})*\.?", text)) or any(
+        means(text, w) for w in ("yes", "none")
+    )
+
+
+def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
+    lines = [line for raw in text.splitlines() if (line := _BULLET.sub("", raw).strip())]
+    if len(lines) > MAX_LINES or any(len(line) > MAX_TASK for line in lines):
+        raise Refusal("linking.too_much", lines=MAX_LINES, length=MAX_TASK)
+    recent = turn.store.tasks.recent_keys(turn.project.id, turn.person.id)
+    matches = turn.workshop.match(turn.opened, [Query(line, (), turn.today, recent) for line in lines])
+    found = {
+        identity(m.task): (line, m) for line, m in zip(lines, matches, strict=True) if insist or not m.chatter
+    }
+    if not found:
+        return Reply(
+            turn.say("chat.chatter"), Ask("chatter", {"text": text}, [turn.options("task")], typed=False)
+        )
+
+    def change() -> list[Reply]:
+        replies, offers = [], []
+        for line, match in found.values():
+            task = turn.store.tasks.ensure(turn.project.id, match.task or line)
+            mention = turn.record("mention", quoted(task.text, match.percent))
+            turn.store.tasks.mention(mention, task.id, line, turn.today, match.percent)
+            offer = Offer.of(match, task.id, task.text, match.percent)
+            if reviewing.is_settled(turn, task):
+                replies.append(_known(turn, task, match, mention))
+            else:
+                offers.append(offer)
+        if len(offers) > 1:
+            offers = [replace(offer, position=f"{n}/{len(offers)}") for n, offer in enumerate(offers, 1)]
+        notes = [""] * (len(offers) - 1) + [turn.say("linking.in_order") if len(offers) > 1 else ""]
+        return replies + [present(turn, offer, note=note) for offer, note in zip(offers, notes, strict=False)]
+
+    return change
+
+
+def answer_chatter(turn: Turn, question: Question, value: str) -> Answer:
+    turn.close(question, value)
+    return take_tasks(turn, question.data["text"], insist=True)
+
+
+def _known(turn: Turn, task: Task, match: Match, mention: int) -> Reply:
+    keys = task.decision.keys if task.decision else ()
+    state = (
+        turn.say("linking.known", activities=_titles(turn, keys))
+        if keys
+        else turn.say("linking.known_outside")
+    )
+    ask = Ask("known", {"task": task.id, "change": mention}, [turn.options("change", "undo")], typed=False)
+    return Reply(f"{quoted(task.text, match.percent)}\n{state}", ask)
+
+
+def _titles(turn: Turn, keys: Sequence[str]) -> str:
+    return " + ".join(title(turn.opened.by_key[key]) for key in keys)
+
+
+def read_answer(turn: Turn, question: Question, text: str) -> str | None:
+    """Numbers from the list, ids, yes, or the place that was asked for."""
+    offer = Offer.asked_in(question)
+    if means(text, "yes"):
+        return {"none": "outside", "which": "others"}.get(offer.view, "1")
+    if means(text, "no"):
+        return "none" if offer.view == "ask" else "others"
+    if means(text, "none") or means(text, "outside"):
+        return "none"
+    if offer.view == "which" and (chosen := _place_named(offer, text)):
+        return chosen
+    parts = [part for part in _PARTS.split(re.sub(r"(?i)(?:\bid\b:?|#)\s*", "#", text.rstrip(".!"))) if part]
+    numbers = [bool(re.fullmatch(r"\d{1,2}", part)) for part in parts]
+    ids = [part.lstrip("#").casefold() in turn.opened.by_id for part in parts]
+    if turn.opened.by_id.get(text.casefold()) and not numbers[0]:
+        return f"#{text}"
+    return "\t".join(parts) if parts and all(map(max, numbers, ids)) else None
+
+
+def _place_named(offer: Offer, text: str) -> str | None:
+    for wording in (text, f"{offer.missing} {text}"):
+        located = Gazetteer().locate(wording)
+        if plain(located.work) in ("", offer.missing) and (asked := located.place.get(offer.missing)):
+            hits = [
+                n for n, (value, _) in enumerate(offer.choices) if overlap(asked, frozenset(value.split("/")))
+            ]
+            return "\t".join(f"p{number}" for number in hits) or "others"
+    return None
+
+
+def _keys_chosen(turn: Turn, offer: Offer, value: str) -> list[str] | None:
+    """None if a number was typed for a list that has not been shown."""
+    keys = []
+    for part in ("1" if value == "yes" else value).split("\t"):
+        if offer.view == "which" and re.fullmatch(r"p\d+", part) and int(part[1:]) < len(offer.choices):
+            keys.append(offer.choices[int(part[1:])][1])
+        elif not re.fullmatch(r"\d{1,2}", part):
+            named = turn.opened.by_id.get(part.lstrip("#").casefold())
+            keys.append(named.key if named else "")
+        elif offer.view != "ask" and (offer.view, part) != ("sure", "1"):
+            return None
+        elif 1 <= int(part) <= len(offer.keys):
+            keys.append(offer.keys[int(part) - 1])
+        else:
+            raise Refusal("linking.out_of_range", count=len(offer.keys))
+    return list(dict.fromkeys(keys))
+
+
+def answer(turn: Turn, question: Question, value: str) -> Answer:
+    offer = Offer.asked_in(question)
+    if value == "search":
+        return Reply(turn.say("linking.search_for"), Ask("search", {"question": question.id}))
+    if value == "skip":
+        turn.close(question, value)
+        return reviewing.next_task(turn, after=offer.task)
+    keys = (
+        []
+        if value in ("none", "outside")
+        else None
+        if value == "others"
+        else _keys_chosen(turn, offer, value)
+    )
+    if any(key not in turn.opened.by_key for key in (offer.keys if keys is None else keys)):
+        turn.close(question, "stale")
+        task = turn.store.tasks.get(turn.project.id, offer.task)
+        return present(
+            turn, reviewing.ranked_again(turn, task, offer), question.batch, turn.say("linking.stale")
+        )
+    if keys is None:
+        turn.close(question, "others")
+        return present(turn, offer.as_list(), question.batch)
+    turn.close(question, value)
+    return _decide(turn, question, offer, keys)
+
+
+def _decide(turn: Turn, question: Question, offer: Offer, keys: list[str]) -> Answer:
+    at = "" if offer.percent is None else turn.say("linking.at", percent=percent(offer.percent))
+    outcome = (
+        turn.say("linking.linked", activities=_titles(turn, keys), at=at)
+        if keys
+        else turn.say("linking.outside")
+    )
+    latest = turn.store.questions.latest(turn.person.id, turn.message.platform, turn.message.chat)
+    if offer.position or question.id not in [each.id for each in latest]:  # say which task was answered
+        outcome = f"{quoted(offer.text, None)}\n{outcome}"
+    waiting = [
+        each for each in turn.open_questions() if each.batch == question.batch and each.id != question.id
+    ]
+    if waiting and not turn.message.press and "text" in waiting[0].data:
+        outcome += "\n" + turn.say("linking.next", task=short(waiting[0].data["text"]))
+    task = turn.store.tasks.get(turn.project.id, offer.task)
+    following = [reviewing.next_task(turn, offer.task, just_decided=(task, keys))] if offer.reviewing else []
+
+    def change() -> list[Reply]:
+        decided = turn.record(
+            "link", f"{quoted(offer.text, None)} → {_titles(turn, keys) or turn.say('linking.no_activity')}"
+        )
+        turn.store.tasks.decide(decided, offer.task, keys, offer.shown)
+        return [turn.undoable(outcome, decided), *following]
+
+    return change

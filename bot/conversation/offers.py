@@ -1,0 +1,99 @@
+"""The question that links a task: one sure answer, a ranked list, or the one thing that is missing."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from bot.conversation.display import numbered, percent, short
+from bot.conversation.turn import Ask, Option, Reply, Turn, in_rows
+from engine.matching.model import Match
+from prompts.catalog import catalog
+from storage.questions import Question
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Stored with the question. `view` is a verdict, or "which" for a missing place."""
+
+    task: int
+    text: str
+    percent: float | None
+    view: str
+    keys: list[str]
+    probabilities: list[float]
+    reasons: list[list[tuple[str, str]]]
+    missing: str = ""
+    choices: list[tuple[str, str]] = field(default_factory=list)  # a place's value, and its activity's key
+    reviewing: bool = False
+    position: str = ""  # "2/3", among the tasks of one message
+
+    @classmethod
+    def of(cls, match: Match, task: int, text: str, stated: float | None) -> Self:
+        return cls(
+            task,
+            text,
+            stated,
+            "which" if match.missing else match.verdict,
+            [candidate.activity.key for candidate in match.candidates],
+            [round(candidate.probability, 3) for candidate in match.candidates],
+            [[(reason.key, reason.detail) for reason in candidate.reasons] for candidate in match.candidates],
+            match.missing,
+            [(choice.value, choice.activity.key) for choice in match.choices],
+        )
+
+    @classmethod
+    def asked_in(cls, question: Question) -> Self:
+        return cls(**question.data)
+
+    def as_list(self) -> Self:
+        return replace(self, view="ask")
+
+    @property
+    def shown(self) -> list[str]:
+        """The keys that the person could see."""
+        return {"sure": self.keys[:1], "none": [], "which": [key for _, key in self.choices]}.get(
+            self.view, self.keys
+        )
+
+    def data(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def quoted(text: str, stated: float | None) -> str:
+    return f"“{short(text)}”" + ("" if stated is None else f" · {percent(stated)}")
+
+
+def _chance(probability: float) -> str:
+    return "<1%" if probability < 0.005 else percent(100 * min(probability, 0.99))
+
+
+def ranked(turn: Turn, keys: Sequence[str], probabilities: Sequence[float]) -> str:
+    by_key = turn.opened.by_key
+    return numbered(turn, [by_key[key] for key in keys], [_chance(p) for p in probabilities])
+
+
+def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str = "") -> Reply:
+    heading = " ".join(
+        filter(None, (offer.position and f"({offer.position})", quoted(offer.text, offer.percent)))
+    )
+    last_row = turn.options("none", "search", *(["skip"] if offer.reviewing else []))
+    if offer.view == "sure":
+        body = f"{ranked(turn, offer.keys[:1], offer.probabilities)}\n{turn.say('linking.sure')}"
+        rows = [turn.options("yes", "others"), last_row]
+    elif offer.view == "none":
+        body, rows = turn.say("linking.none"), [turn.options("outside", "others"), last_row[1:]]
+    elif offer.view == "which":
+        key = f"linking.which_{offer.missing}"
+        question = turn.say(key if key in catalog() else "linking.which")
+        body = f"{turn.say('linking.like', name=short(turn.opened.by_key[offer.keys[0]].name))}\n{question}"
+        places = (Option(f"p{number}", _place(value)) for number, (value, _) in enumerate(offer.choices))
+        rows = [*in_rows(places, 6), [*turn.options("others"), *last_row]]
+    else:
+        body = ranked(turn, offer.keys, offer.probabilities)
+        rows = [[Option(str(number), str(number)) for number in range(1, len(offer.keys) + 1)], last_row]
+    text = "\n".join(filter(None, (lead, heading, body, note)))
+    return Reply(text, Ask("link", offer.data(), rows, batch=batch))
+
+
+def _place(value: str) -> str:
+    return value.upper() if len(value) < 4 or "/" in value else value.capitalize()

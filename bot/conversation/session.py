@@ -1,0 +1,177 @@
+"""Takes one stored message or job to its one transaction: the change, the replies, and the mark that it is done."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from bot.conversation import actions, invitations
+from bot.conversation.router import Route, route
+from bot.conversation.turn import Answer, Ask, Replies, Reply, Turn, language_of
+from bot.messages import INCOMING, OUTGOING, Button, Incoming, Outgoing
+from bot.workshop import Workshop
+from engine.refusal import Refusal
+from prompts.catalog import say
+from storage.database import StorageBusy
+from storage.inbox import Job, Received
+from storage.people import Person
+from storage.projects import Project
+from storage.questions import Question
+from storage.store import Store
+
+log = logging.getLogger(__name__)
+_MOST_JOB_STARTS = 5  # a job that keeps taking the process down with it is given up
+
+
+class Conversation:
+    def __init__(self, store: Store, workshop: Workshop, on_reply: Callable[[], None]) -> None:
+        self.store, self.workshop, self._on_reply = store, workshop, on_reply
+
+    def handle(self, received: Received) -> None:
+        message = INCOMING.validate_json(received.message)
+        finish = partial(self.store.inbox.finish, received.id)
+        try:
+            if person := self._sender(message):
+                turn = self._turn(message, person)
+                self._run(turn, lambda: route(turn, received.upload), finish)
+            else:
+                self._meet_stranger(message, finish)
+        except StorageBusy:
+            raise
+        except Exception:
+            log.exception("Message %d was set aside", received.id)
+            self.refuse(message, Refusal("chat.failed"), partial(self.store.inbox.set_aside, received.id))
+
+    def run_job(self, job: Job) -> None:
+        message = INCOMING.validate_json(job.message)
+        finish = partial(self.store.inbox.finish_job, job.id)
+        person, kind = self._sender(message), actions.JOBS[job.kind]
+        if not person or job.starts > _MOST_JOB_STARTS:
+            return self.refuse(message, Refusal("chat.failed"), finish)
+        turn = self._turn(message, person)
+
+        def plan() -> Route:
+            turn.switch_to(job.project)
+            return Route(kind.roles, partial(kind.run, turn, job.data))
+
+        try:
+            return self._run(turn, plan, finish)
+        except StorageBusy:
+            raise
+        except Exception:
+            log.exception("Job %d failed", job.id)
+            return self.refuse(message, Refusal("chat.failed"), finish)
+
+    def refuse(self, message: Incoming, refusal: Refusal, finish: Callable[[], bool]) -> None:
+        person = self._sender(message)
+        with self.store.transaction():
+            if finish():
+                language = language_of((person and person.language) or message.language)
+                self._queue(message, Reply(refusal.message(language)))
+        self._on_reply()
+
+    def _sender(self, message: Incoming) -> Person | None:
+        return self.store.people.by_account(message.platform, message.sender)
+
+    def _turn(self, message: Incoming, person: Person) -> Turn:
+        def report(text: str) -> None:
+            self._queue(message, Reply(text))
+            self._on_reply()
+
+        return Turn(self.store, self.workshop, message, person, self._project(message, person), report)
+
+    def _project(self, message: Incoming, person: Person) -> Project | None:
+        projects = self.store.projects
+        if not message.private:
+            bound = projects.of_group(message.platform, message.chat)
+            return next((project for project in projects.all() if project.id == bound), None)
+        open_to_them = projects.all() if person.admin else projects.of_member(person.id)
+        return next((p for p in open_to_them if p.id == person.project), next(iter(open_to_them), None))
+
+    def _meet_stranger(self, message: Incoming, finish: Callable[[], bool]) -> None:
+        with self.store.transaction():
+            if finish():
+                welcome = message.sender and invitations.join(self.store, message, None)
+                refusal = "access.stranger" if message.sender else "access.anonymous"
+                self._queue(message, welcome or Reply(say(refusal, language_of(message.language))))
+        self._on_reply()
+
+    def _run(self, turn: Turn, plan: Callable[[], Route], finish: Callable[[], bool]) -> None:
+        try:
+            chosen = plan()
+            turn.require(chosen.roles)
+            answer = chosen.run()
+            with self.store.transaction():
+                if finish():
+                    turn.require(chosen.roles)
+                    self._commit(turn, answer)
+        except Refusal as refusal:
+            self.refuse(turn.message, refusal, finish)
+        self._on_reply()
+
+    def _commit(self, turn: Turn, answer: Answer) -> None:
+        message, questions = turn.message, self.store.questions
+        replies = _listed(answer() if callable(answer) else answer)
+        project = turn.chosen.id if turn.chosen else None
+        settled = ""
+        for question, value in turn.answered:
+            questions.set_answer(question.id, value)
+            settled = questions.last_message(question.id)
+        for kind, data, holds in turn.jobs:
+            place = message.platform, message.chat, message.sender
+            self.store.inbox.add_job(place, project, INCOMING.dump_json(message).decode(), kind, data, holds)
+        if not message.private and any(reply.private for reply in replies):
+            replies.append(turn.reply("chat.sent_privately"))
+        for reply in replies:
+            asked = self._ask(turn, reply.ask, reply.private and not message.private) if reply.ask else None
+            self._queue(message, reply, project, asked, settled)
+            settled = ""
+
+    def _ask(self, turn: Turn, ask: Ask, elsewhere: bool) -> int:
+        message = turn.message
+        question = Question(
+            project=turn.chosen.id if turn.chosen else None,
+            person=turn.person.id,
+            platform=message.platform,
+            chat="" if elsewhere else message.chat,
+            thread=message.thread,
+            origin=message.message,
+            batch=ask.batch or message.event,
+            kind=ask.kind,
+            data=ask.data,
+            options={option.value: option.label for row in ask.rows for option in row},
+            typed=ask.typed,
+        )
+        return self.store.questions.add(question)
+
+    def _queue(
+        self,
+        to: Incoming,
+        reply: Reply,
+        project: int | None = None,
+        question: int | None = None,
+        settles: str = "",
+    ) -> None:
+        rows = reply.ask.rows if reply.ask else ()
+        buttons = tuple(
+            tuple(Button(each.label, f"{question}:{each.value}") for each in row) for row in rows if row
+        )
+        file = replace(reply.file, content=b"") if reply.file else None
+        outgoing = Outgoing("", to.sender, reply.text, buttons, file)
+        if to.private or not reply.private:
+            answers = "" if to.press else to.message
+            outgoing = replace(
+                outgoing,
+                chat=to.chat,
+                thread=to.thread,
+                reply_to=answers,
+                private=to.private,
+                settles=settles,
+            )
+        place = to.platform, outgoing.chat, to.sender
+        content = reply.file.content if reply.file else None
+        self.store.outbox.add(project, place, OUTGOING.dump_json(outgoing).decode(), question, content)
+
+
+def _listed(replies: Replies) -> list[Reply]:
+    return [replies] if isinstance(replies, Reply) else list(replies)

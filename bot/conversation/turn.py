@@ -1,0 +1,186 @@
+"""What a handler is given, and what it gives back."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from bot.messages import File, Incoming
+from bot.workshop import OpenSchedule, Workshop
+from engine.refusal import Refusal
+from prompts.catalog import Language, say
+from storage.people import Person
+from storage.projects import Project
+from storage.questions import Question
+from storage.store import Store
+
+ROLES = ("field", "planner", "client", "committee")
+ADMIN, ANYONE = frozenset({"admin"}), frozenset({"known"})
+FIELD, PLANNER = frozenset({"field", "planner"}), frozenset({"planner"})
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    value: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    kind: str
+    data: dict[str, Any]
+    rows: Sequence[Sequence[Option]] = ()
+    typed: bool = True  # False for a handy button, such as Undo, that must not capture the next message
+    batch: str = ""  # to take the place of a question among several
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    ask: Ask | None = None
+    file: File | None = None
+    private: bool = False  # never shown in a group
+
+
+Replies = Reply | Sequence[Reply]
+Change = Callable[[], Replies]  # runs inside the transaction, so it may write, and must not call a model
+Answer = Replies | Change
+
+
+@dataclass
+class Turn:
+    store: Store
+    workshop: Workshop
+    message: Incoming
+    person: Person
+    chosen: Project | None  # the group's project, the question's, or the one that the person is working in
+    report: Callable[[str], None]  # tells the sender at once how a long job is going
+    answered: list[tuple[Question, str]] = field(default_factory=list)
+    jobs: list[tuple[str, dict[str, Any], bool]] = field(default_factory=list)
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.person.language or self.message.language)
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(key, self.language, **values)
+
+    def reply(self, key: str, /, **values: object) -> Reply:
+        return Reply(self.say(key, **values))
+
+    def options(self, *values: str) -> list[Option]:
+        """Buttons named in `buttons.toml`."""
+        return [Option(value, self.say(f"buttons.{value}")) for value in values]
+
+    def roles(self) -> frozenset[str]:
+        """Read afresh each time, so that a removal takes effect at once."""
+        if self.store.people.get(self.person.id).admin:
+            return ANYONE | ADMIN | set(ROLES)
+        return ANYONE | (self.store.projects.roles(self.chosen.id, self.person.id) if self.chosen else set())
+
+    def require(self, allowed: frozenset[str]) -> None:
+        if not self.roles() & allowed:
+            if not self.chosen and allowed != ADMIN:
+                raise self._no_project()
+            names = [self.say(f"access.role_{role}") for role in sorted(allowed)]
+            raise Refusal("access.not_allowed", roles=self.say("chat.or").join(names))
+
+    @property
+    def project(self) -> Project:
+        if not self.chosen:
+            raise self._no_project()
+        return self.chosen
+
+    def _no_project(self) -> Refusal:
+        return Refusal("access.no_project" if self.message.private else "access.unbound_group")
+
+    def switch_to(self, project: int | None) -> None:
+        """For this turn only. In a group, nothing but the group's own project may be spoken of."""
+        if self.message.private:
+            self.chosen = next((each for each in self.store.projects.all() if each.id == project), None)
+        elif project != (self.chosen and self.chosen.id):
+            raise Refusal("chat.stale_button")
+
+    @property
+    def opened(self) -> OpenSchedule:
+        opened = self.workshop.schedule(self.project.id)
+        if not opened:
+            raise Refusal("schedules.none_yet")
+        return opened
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.project.timezone))
+
+    @property
+    def today(self) -> date:
+        """The day on site when the message was sent."""
+        return self.local(self.message.sent_at).date()
+
+    def record(self, kind: str, subject: str) -> int:
+        return self.store.changes.add(self.project.id, self.person.id, kind, subject)
+
+    def undoable(self, text: str, change: int) -> Reply:
+        return Reply(text, Ask("undo", {"change": change}, [self.options("undo")], typed=False))
+
+    def close(self, question: Question, answer: str) -> None:
+        self.answered.append((question, answer))
+
+    def start_job(self, kind: str, data: dict[str, Any], holds: bool = False) -> None:
+        """A job that `holds` keeps the sender's later messages waiting, as they may depend on it."""
+        self.jobs.append((kind, data, holds))
+
+    def reporter(self, key: str, seconds: float) -> Callable[[float], None]:
+        """Takes the share of a job that is done, and passes it on to the sender now and then."""
+        last = time.monotonic()
+
+        def report(share: float) -> None:
+            nonlocal last
+            if time.monotonic() - last > seconds and share < 0.9:
+                self.report(self.say(key, percent=round(100 * share)))
+                last = time.monotonic()
+
+        return report
+
+    def open_questions(self) -> list[Question]:
+        """The unanswered ones that a typed message here could be for, in the order asked."""
+        message, questions = self.message, self.store.questions
+        latest = questions.latest(self.person.id, message.platform, message.chat, message.reply_to)
+        waiting = [question for question in latest if question.answer is None]
+        return sorted(waiting, key=lambda question: question.data.get("position", "").zfill(5))
+
+
+def language_of(code: str) -> Language:
+    return "it" if code.lower().startswith("it") else "en"
+
+
+def in_rows(options: Iterable[Option], width: int) -> list[list[Option]]:
+    listed = list(options)
+    return [listed[start : start + width] for start in range(0, len(listed), width)]
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """Its words in each language, and its line of help, are in `commands.toml` under `name`."""
+
+    name: str
+    roles: frozenset[str]
+    handle: Callable[[Turn, str], Answer]
+    # Without a slash, "review rebar drawings" is a task. This says which arguments make the word a command.
+    takes: Callable[[Turn, str], bool] = lambda turn, argument: False
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionKind:
+    roles: frozenset[str]
+    handle: Callable[[Turn, Question, str], Answer]
+    # Understands typed answers beyond the buttons' labels. None means that the text is no answer.
+    read: Callable[[Turn, Question, str], str | None] = lambda turn, question, text: None
+    repeatable: bool = False  # may be answered again, as a correction
+
+
+@dataclass(frozen=True, slots=True)
+class JobKind:
+    roles: frozenset[str]
+    run: Callable[[Turn, Mapping[str, Any]], Answer]

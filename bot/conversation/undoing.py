@@ -1,0 +1,77 @@
+"""`undo` appends a reversal; `change` asks again about a task that is already linked."""
+
+from bot.conversation import reviewing
+from bot.conversation.offers import present
+from bot.conversation.turn import FIELD, PLANNER, Answer, Reply, Turn
+from bot.conversation.words import means, plain
+from engine.refusal import Refusal
+from storage.changes import Change
+from storage.questions import Question
+
+_REMEMBERED = 500
+
+
+def _latest(turn: Turn, subject: str) -> Change | None:
+    """The sender's last change, or their last one that mentions the subject."""
+    for change in turn.store.changes.latest_by(turn.project.id, turn.person.id, _REMEMBERED):
+        named = means(subject, change.kind) or all(
+            word in plain(change.subject) for word in plain(subject).split()
+        )
+        if named:
+            # One undo too many must not take the whole project's schedule away.
+            return change if subject or change.kind != "schedule" or _just_asked(turn, change) else None
+    return None
+
+
+def _just_asked(turn: Turn, change: Change) -> bool:
+    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    return bool(last and last.kind == "undo" and last.data["change"] == change.id)
+
+
+def takes(turn: Turn, subject: str) -> bool:
+    return bool(turn.chosen and _latest(turn, subject))
+
+
+def undo(turn: Turn, subject: str) -> Answer:
+    message = turn.message
+    replied_to = turn.store.questions.in_message(message.platform, message.chat, message.reply_to)
+    if replied_to and "undo" in replied_to.options and not subject:
+        if replied_to.person != turn.person.id:
+            raise Refusal("chat.not_yours")
+        turn.switch_to(replied_to.project)
+        return answer(turn, replied_to, "undo")
+    return _reverse(turn, _latest(turn, subject))
+
+
+def answer(turn: Turn, question: Question, value: str) -> Answer:
+    if value == "change":
+        task = turn.store.tasks.get(turn.project.id, question.data["task"])
+        return present(turn, reviewing.ranked_again(turn, task).as_list())
+    turn.close(question, value)
+    return _reverse(turn, turn.store.changes.standing(turn.project.id, question.data["change"]))
+
+
+def change_link(turn: Turn, _: str) -> Answer:
+    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    if not last or last.kind != "known" or last.project != turn.project.id:
+        raise Refusal("linking.change_what")
+    return answer(turn, last, "change")
+
+
+def _reverse(turn: Turn, change: Change | None) -> Answer:
+    if not change:
+        raise Refusal("linking.nothing_to_undo")
+    turn.require(PLANNER if change.kind == "schedule" else FIELD)
+    tasks = turn.store.tasks.decided_in(change.id)
+    again = []
+    if len(tasks) == 1 and turn.store.tasks.decision_count(tasks[0]) == 1:
+        task = turn.store.tasks.get(turn.project.id, tasks[0])
+        again = [present(turn, reviewing.ranked_again(turn, task).as_list())]
+
+    def reverse() -> list[Reply]:
+        if not turn.store.changes.standing(turn.project.id, change.id):
+            raise Refusal("linking.nothing_to_undo")
+        turn.store.changes.undo(turn.project.id, turn.person.id, change)
+        return [turn.reply(f"linking.undone_{change.kind}", subject=change.subject), *again]
+
+    return reverse

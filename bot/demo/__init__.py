@@ -1,0 +1,1 @@
+"""The bundled demo project and its tour."""

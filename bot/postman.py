@@ -1,0 +1,130 @@
+"""Carries one channel's traffic: stores what arrives, fetches its files, and delivers the outbox."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from bot.channels.base import Channel, ChannelDown, Undeliverable
+from bot.channels.pacing import Backoff
+from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
+from bot.worker import Worker
+from engine.refusal import Refusal
+from storage.inbox import Received
+from storage.outbox import Queued
+
+log = logging.getLogger(__name__)
+_DOWNLOAD_TRIES = 5
+
+
+def outgoing(queued: Queued) -> Outgoing:
+    message = OUTGOING.validate_json(queued.message)
+    file = replace(message.file, content=queued.file or b"") if message.file else None
+    return replace(message, chat=queued.chat, file=file)
+
+
+class Postman:
+    def __init__(self, channel: Channel, worker: Worker) -> None:
+        self._channel, self._worker, self._store = channel, worker, worker.conversation.store
+        self._work = asyncio.Event()
+        self._busy: set[tuple[str, int]] = set()
+
+    async def accept(self, message: Incoming) -> None:
+        await asyncio.to_thread(self._worker.accept, message)
+        self.wake()
+
+    async def has_spoken_in(self, platform: str, chat: str, thread: str) -> bool:
+        return await asyncio.to_thread(self._store.outbox.has_spoken_in, platform, chat, thread)
+
+    async def chat_moved(self, platform: str, old: str, new: str) -> None:
+        await asyncio.to_thread(
+            self._in_transaction, partial(self._store.outbox.move_chat, platform, old, new)
+        )
+
+    def wake(self) -> None:
+        self._work.set()
+
+    async def run(self) -> None:
+        """Returns when the channel is down for good. What it has not delivered waits for the next start."""
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._channel.listen(self))
+                while True:
+                    self._work.clear()
+                    for key, step in await asyncio.to_thread(self._due):
+                        if key not in self._busy:
+                            self._busy.add(key)
+                            group.create_task(self._persist(key, step))
+                    await self._work.wait()
+        except* ChannelDown as down:
+            log.error("%s", down.exceptions[0])
+
+    async def flushed(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while await asyncio.to_thread(self._store.outbox.first_in_line, self._channel.platform):
+                    await asyncio.sleep(0.05)
+
+    def _due(self) -> list[tuple[tuple[str, int], Callable[[int], Awaitable[None]]]]:
+        platform = self._channel.platform
+        return [
+            *((("in", each.id), partial(self._fetch, each)) for each in self._store.inbox.to_fetch(platform)),
+            *(
+                (("out", each), partial(self._deliver, each))
+                for each in self._store.outbox.first_in_line(platform)
+            ),
+        ]
+
+    async def _persist(self, key: tuple[str, int], step: Callable[[int], Awaitable[None]]) -> None:
+        backoff, tries = Backoff(), 0
+        while True:
+            try:
+                await step(tries := tries + 1)
+                break
+            except ChannelDown:
+                raise
+            except Exception as error:
+                log.warning("%s did not answer, trying again: %r", self._channel.platform, error)
+                await backoff.pause()
+        self._busy.discard(key)
+        self.wake()
+
+    async def _fetch(self, received: Received, tries: int) -> None:
+        message = INCOMING.validate_json(received.message)
+        assert message.attachment
+        try:
+            if tries > _DOWNLOAD_TRIES:
+                raise Refusal("channels.file_gone", name=message.attachment.name)
+            content = await self._channel.download(message.attachment)
+        except Refusal as refusal:
+            finish = partial(self._store.inbox.finish, received.id)
+            await asyncio.to_thread(self._worker.conversation.refuse, message, refusal, finish)
+            self._worker.wake()
+        else:
+            await asyncio.to_thread(self._worker.fetched, received.id, message.attachment.name, content)
+
+    async def _deliver(self, number: int, _tries: int) -> None:
+        if not (queued := await asyncio.to_thread(self._store.outbox.get, number)):
+            return
+        message, sent = outgoing(queued), []
+        try:
+            if await asyncio.to_thread(self._may_read, queued):
+                sent = list(await self._channel.send(message))
+        except Undeliverable as error:
+            log.warning("A reply to chat %s was dropped: %s", queued.chat or queued.recipient, error)
+        await asyncio.to_thread(
+            self._in_transaction, partial(self._store.outbox.finish, queued, message.thread, sent)
+        )
+
+    def _may_read(self, queued: Queued) -> bool:
+        """A private message that the bot starts goes only to one who is a member at that moment."""
+        if queued.chat or queued.project is None:
+            return True
+        person = self._store.people.by_account(queued.platform, queued.recipient)
+        return bool(person and (person.admin or self._store.projects.roles(queued.project, person.id)))
+
+    def _in_transaction(self, write: Callable[[], None]) -> None:
+        with self._store.transaction():
+            write()

@@ -1,0 +1,32 @@
+"""The ledger: who changed what, and when. Rows that hang on a change count until it is undone."""
+
+from dataclasses import dataclass
+
+from storage.database import Repository, now
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    id: int
+    kind: str
+    subject: str  # how to name it to the user
+
+
+class Changes(Repository):
+    def add(self, project: int, person: int, kind: str, subject: str) -> int:
+        return self._db.insert(
+            "changes", project=project, person=person, made_at=now(), kind=kind, subject=subject
+        )
+
+    def standing(self, project: int, change: int) -> Change | None:
+        sql = "SELECT id, kind, subject FROM standing_changes WHERE project = ? AND id = ?"
+        row = self._db.row(sql, project, change)
+        return Change(*row) if row else None
+
+    def latest_by(self, project: int, person: int, limit: int) -> list[Change]:
+        sql = "SELECT id, kind, subject FROM standing_changes WHERE project = ? AND person = ? ORDER BY id DESC LIMIT ?"
+        return [Change(*row) for row in self._db.rows(sql, project, person, limit)]
+
+    def undo(self, project: int, person: int, change: Change) -> None:
+        reversal = {"kind": "undo", "subject": change.subject, "undoes": change.id}
+        self._db.insert("changes", project=project, person=person, made_at=now(), **reversal)

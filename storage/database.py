@@ -1,0 +1,86 @@
+"""Opens the database, one connection for each thread."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import sqlite_utils
+
+from storage.migrations import migrations
+
+StorageError = sqlite3.DatabaseError
+StorageBusy = sqlite3.OperationalError  # locked, or the disk is full: it may pass
+
+
+class NewerDatabase(Exception):
+    """A later release wrote this database."""
+
+
+def now() -> str:
+    return stamp(datetime.now(UTC))
+
+
+def stamp(moment: datetime) -> str:
+    """In UTC and of one length, so that times sort as text."""
+    return moment.astimezone(UTC).isoformat(timespec="seconds")
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._local = threading.local()
+        known = {migration.name for migration in migrations.pending(sqlite_utils.Database(memory=True))}
+        if any(migration.name not in known for migration in migrations.applied(self._db)):
+            raise NewerDatabase
+        self._db.enable_wal()
+        if migrations.pending(self._db):
+            with self.transaction():
+                migrations.apply(self._db)
+
+    @property
+    def _db(self) -> sqlite_utils.Database:
+        if not hasattr(self._local, "db"):
+            connection = sqlite3.connect(self._path, timeout=30, isolation_level=None)
+            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+            self._local.db = sqlite_utils.Database(connection, execute_plugins=False)
+        db: sqlite_utils.Database = self._local.db
+        return db
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock at once, so what is read inside still holds at the commit."""
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self._db.commit()
+        except BaseException:
+            self._db.rollback()
+            raise
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        return self._db.execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: object) -> Any:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def value(self, sql: str, *values: object) -> Any:
+        return (self.row(sql, *values) or (None,))[0]
+
+    def run(self, sql: str, *values: object) -> int:
+        """The number of rows changed."""
+        return self._db.execute(sql, values).rowcount
+
+    def insert(self, table: str, **values: object) -> int:
+        columns, marks = ", ".join(values), ", ".join("?" * len(values))
+        return int(
+            self.value(f"INSERT INTO {table} ({columns}) VALUES ({marks}) RETURNING rowid", *values.values())
+        )
+
+
+class Repository:
+    def __init__(self, db: Database) -> None:
+        self._db = db

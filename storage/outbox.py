@@ -1,0 +1,65 @@
+"""Replies that wait to be delivered, and the ids of those that were."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from storage.database import Repository
+
+
+@dataclass(frozen=True, slots=True)
+class Queued:
+    id: int
+    project: int | None
+    platform: str
+    chat: str  # empty for the recipient's private chat
+    recipient: str
+    message: str  # JSON
+    question: int | None
+    file: bytes | None
+
+
+class Outbox(Repository):
+    def add(
+        self,
+        project: int | None,
+        place: tuple[str, str, str],
+        message: str,
+        question: int | None,
+        file: bytes | None,
+    ) -> None:
+        where = dict(zip(("platform", "chat", "recipient"), place, strict=True))
+        self._db.insert("outbox", project=project, **where, message=message, question=question, file=file)
+
+    def first_in_line(self, platform: str) -> list[int]:
+        """The oldest for each chat."""
+        sql = "SELECT min(id) FROM outbox WHERE platform = ? GROUP BY iif(chat = '', recipient, chat) ORDER BY 1"
+        return [id_ for (id_,) in self._db.rows(sql, platform)]
+
+    def get(self, queued: int) -> Queued | None:
+        row = self._db.row("SELECT * FROM outbox WHERE id = ?", queued)
+        return Queued(*row) if row else None
+
+    def finish(self, queued: Queued, thread: str, messages: Sequence[str]) -> None:
+        self._db.run("DELETE FROM outbox WHERE id = ?", queued.id)
+        for message in messages:
+            self._db.run(
+                "INSERT OR REPLACE INTO sent VALUES (?, ?, ?, ?, (SELECT id FROM questions WHERE id = ?))",
+                *(queued.platform, queued.chat, message, thread, queued.question),
+            )
+
+    def has_spoken_in(self, platform: str, chat: str, thread: str) -> bool:
+        here = "platform = ?1 AND chat = ?2"
+        return bool(
+            self._db.value(
+                f"SELECT 1 FROM sent WHERE {here} AND (thread = ?3 OR message = ?3)"
+                f" UNION ALL SELECT 1 FROM outbox WHERE {here} AND message ->> 'thread' = ?3",
+                *(platform, chat, thread),
+            )
+        )
+
+    def move_chat(self, platform: str, old: str, new: str) -> None:
+        """Message ids do not carry over, so `sent` stays behind."""
+        for table in ("groups", "questions", "outbox"):
+            self._db.run(
+                f"UPDATE OR IGNORE {table} SET chat = ? WHERE platform = ? AND chat = ?", new, platform, old
+            )

@@ -1,0 +1,70 @@
+"""What the bot has asked, of whom, and what it offered, so that an answer finds its question after a restart."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from storage.database import Repository, now
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    project: int | None
+    person: int
+    platform: str
+    chat: str
+    thread: str
+    origin: str  # the user's message that led to it
+    batch: str  # shared by the questions of one answer
+    kind: str
+    data: dict[str, Any]
+    options: dict[str, str]  # each button's value, and its label
+    typed: bool  # whether a bare reply can answer it
+    answer: str | None = None
+    id: int = 0
+
+
+_COLUMNS = "project, person, platform, chat, thread, origin, batch, kind, data, options, typed, answer, id"
+
+
+def _question(row: Any) -> Question:
+    values = dict(zip(_COLUMNS.split(", "), row, strict=True))
+    return Question(**values | {name: json.loads(values[name]) for name in ("data", "options")})
+
+
+class Questions(Repository):
+    def add(self, question: Question) -> int:
+        values = asdict(question) | {
+            "data": json.dumps(question.data),
+            "options": json.dumps(question.options),
+        }
+        return self._db.insert("questions", **values | {"id": None, "asked_at": now()})
+
+    def get(self, question: int) -> Question | None:
+        row = self._db.row(f"SELECT {_COLUMNS} FROM questions WHERE id = ?", question)
+        return _question(row) if row else None
+
+    def in_message(self, platform: str, chat: str, message: str) -> Question | None:
+        sql = "SELECT question FROM sent WHERE platform = ? AND chat = ? AND message = ?"
+        question = self._db.value(sql, platform, chat, message)
+        return self.get(question) if question else None
+
+    def latest(self, person: int, platform: str, chat: str, under: str = "") -> list[Question]:
+        """The last batch asked of the person in the chat, or only of those under one message."""
+        theirs = "person = ?1 AND platform = ?2 AND chat = ?3 AND typed AND ?4 IN ('', thread, origin)"
+        last = f"SELECT batch FROM questions WHERE {theirs} ORDER BY id DESC LIMIT 1"
+        sql = f"SELECT {_COLUMNS} FROM questions WHERE {theirs} AND batch = ({last}) ORDER BY id"
+        return list(map(_question, self._db.rows(sql, person, platform, chat, under)))
+
+    def last(self, person: int, platform: str, chat: str) -> Question | None:
+        sql = "SELECT max(id) FROM questions WHERE person = ? AND platform = ? AND chat = ?"
+        return self.get(self._db.value(sql, person, platform, chat))
+
+    def set_answer(self, question: int, answer: str) -> None:
+        self._db.run("UPDATE questions SET answer = ? WHERE id = ?", answer, question)
+
+    def last_message(self, question: int) -> str:
+        """The message that carries its buttons."""
+        return (
+            self._db.value("SELECT message FROM sent WHERE question = ? ORDER BY rowid DESC", question) or ""
+        )

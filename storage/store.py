@@ -1,0 +1,29 @@
+from pathlib import Path
+
+from storage.changes import Changes
+from storage.database import Database
+from storage.inbox import Inbox
+from storage.outbox import Outbox
+from storage.people import People
+from storage.projects import Projects
+from storage.questions import Questions
+from storage.schedules import Schedules
+from storage.tasks import Tasks
+from storage.uploads import Uploads
+
+
+class Store:
+    """Every repository, over one database. Any thread may use it."""
+
+    def __init__(self, path: Path) -> None:
+        db = Database(path)
+        self.transaction = db.transaction
+        self.changes = Changes(db)
+        self.inbox = Inbox(db)
+        self.outbox = Outbox(db)
+        self.people = People(db)
+        self.projects = Projects(db)
+        self.questions = Questions(db)
+        self.schedules = Schedules(db)
+        self.tasks = Tasks(db)
+        self.uploads = Uploads(db)

@@ -1,0 +1,131 @@
+"""Tasks, each time they were mentioned, and what people decided that they link to."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from engine.plans.model import PlannedTask
+from storage.database import Repository
+
+_PLANNED = TypeAdapter(PlannedTask)
+_TASKS = """
+    SELECT t.id, t.text, t.context, d.keys, p.name, c.made_at, c.id, (
+        SELECT percent FROM mentions m JOIN standing_changes mc ON mc.id = m.change
+        WHERE m.task = t.id AND percent IS NOT NULL ORDER BY day DESC, m.id DESC LIMIT 1)
+    FROM tasks t
+    LEFT JOIN decisions d ON d.id = (
+        SELECT max(d.id) FROM decisions d JOIN standing_changes dc ON dc.id = d.change WHERE d.task = t.id)
+    LEFT JOIN changes c ON c.id = d.change
+    LEFT JOIN people p ON p.id = c.person
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    keys: tuple[str, ...]  # none: the task is outside the schedule
+    by: str
+    at: datetime
+    change: int
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    id: int
+    text: str
+    context: tuple[str, ...]
+    decision: Decision | None
+    percent: float | None  # as last reported
+
+
+def identity(text: str, context: Sequence[str] = (), occurrence: int = 1) -> str:
+    """Letter case, spacing and punctuation make no new task. It is stored, so changing it needs a migration."""
+
+    def plain(part: str) -> str:
+        return " ".join(
+            re.findall(r"(?<!\S)-\d+|\d+|[^\W\d_]+", unicodedata.normalize("NFKC", part).casefold())
+        )
+
+    return "|".join([plain(text) or text, *map(plain, context), str(occurrence)])
+
+
+def _task(row: Any) -> Task:
+    id_, text, context, keys, by, at, change, percent = row
+    decision = Decision(tuple(json.loads(keys)), by, datetime.fromisoformat(at), change) if keys else None
+    return Task(id_, text, tuple(json.loads(context)), decision, percent)
+
+
+class Tasks(Repository):
+    def get(self, project: int, task: int) -> Task:
+        return _task(self._db.row(f"{_TASKS} WHERE t.project = ? AND t.id = ?", project, task))
+
+    def find(self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1) -> Task | None:
+        row = self._db.row(
+            f"{_TASKS} WHERE t.project = ? AND identity = ?", project, identity(text, context, occurrence)
+        )
+        return _task(row) if row else None
+
+    def ensure(self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1) -> Task:
+        self._db.run(
+            "INSERT OR IGNORE INTO tasks (project, identity, text, context, occurrence) VALUES (?, ?, ?, ?, ?)",
+            *(project, identity(text, context, occurrence), text, json.dumps(list(context)), occurrence),
+        )
+        task = self.find(project, text, context, occurrence)
+        assert task
+        return task
+
+    def decided(self, project: int) -> list[Task]:
+        """Newest decision first."""
+        rows = self._db.rows(f"{_TASKS} WHERE t.project = ? AND d.id IS NOT NULL ORDER BY d.id DESC", project)
+        return list(map(_task, rows))
+
+    def undecided(self, project: int) -> list[Task]:
+        mentioned = (
+            "SELECT 1 FROM mentions m JOIN standing_changes mc ON mc.id = m.change WHERE m.task = t.id"
+        )
+        sql = f"{_TASKS} WHERE t.project = ? AND d.id IS NULL AND EXISTS ({mentioned}) ORDER BY t.id"
+        return list(map(_task, self._db.rows(sql, project)))
+
+    def decided_in(self, change: int) -> list[int]:
+        return [task for (task,) in self._db.rows("SELECT task FROM decisions WHERE change = ?", change)]
+
+    def decision_count(self, task: int) -> int:
+        sql = "SELECT count(*) FROM decisions d JOIN standing_changes c ON c.id = d.change WHERE task = ?"
+        return int(self._db.value(sql, task))
+
+    def recent_keys(self, project: int, person: int, limit: int = 5) -> tuple[str, ...]:
+        rows = self._db.rows(
+            "SELECT keys FROM standing_changes c JOIN decisions d ON d.change = c.id"
+            " WHERE project = ? AND person = ? ORDER BY c.id DESC LIMIT ?",
+            *(project, person, limit),
+        )
+        return tuple(key for (keys,) in rows for key in json.loads(keys))
+
+    def mention(
+        self,
+        change: int,
+        task: int,
+        text: str,
+        day: date,
+        percent: float | None,
+        planned: PlannedTask | None = None,
+    ) -> None:
+        """`planned` is the whole row, where the mention came in a sheet."""
+        row = _PLANNED.dump_json(planned).decode() if planned else None
+        self._db.insert(
+            "mentions", change=change, task=task, text=text, day=day.isoformat(), percent=percent, planned=row
+        )
+
+    def decide(self, change: int, task: int, keys: Sequence[str], offered: Sequence[str]) -> None:
+        self._db.insert(
+            "decisions",
+            change=change,
+            task=task,
+            keys=json.dumps(list(keys)),
+            offered=json.dumps(list(offered)),
+        )

@@ -1,0 +1,30 @@
+import ast
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+from prompts.catalog import catalog
+
+ROOT = Path(__file__).parent.parent
+
+
+def fields(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+
+@pytest.mark.parametrize("subject", sorted({key.partition(".")[0] for key in catalog()}))
+def test_every_message_is_in_both_languages_with_the_same_values(subject):
+    for key, wordings in catalog().items():
+        if key.startswith(f"{subject}."):
+            assert fields(wordings["en"]) == fields(wordings["it"]), key
+            assert ("en_one" in wordings) == ("it_one" in wordings), key
+
+
+def test_every_message_that_the_code_names_exists():
+    for file in (path for package in ("bot", "engine") for path in (ROOT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
+                name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+                if name in ("say", "reply", "Refusal"):
+                    assert node.args[0].value in catalog(), (file, node.args[0].value)
