@@ -12,6 +12,7 @@ LIMITS = {
     "tasks": 10_000,
     "wbs_depth": 50,
     "rows": 500_000,
+    "columns": 16_384,  # as in Excel
     "cells": 5_000_000,
     "lines": 2_000_000,  # in the XER tables that we use
     "calendars": 1_000,

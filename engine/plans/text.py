@@ -26,6 +26,8 @@ def decode(data: bytes, encoding: str | None) -> str:
 def tidy(text: str) -> str:
     """A name on one line, with single spaces."""
     check("text", len(text))
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 

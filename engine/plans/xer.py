@@ -55,7 +55,7 @@ def _tables(text: str) -> Tables:
     table = ""
     columns: list[tuple[int, str]] = []
     for line in io.StringIO(_BROKEN_LINE.sub(" ", text)):
-        cells = line.rstrip("\n").split("\t", 500)
+        cells = line.rstrip().split("\t", 500)
         if cells[0] == "%R" and columns:
             present = ((at, field) for at, field in columns if at < len(cells) and cells[at])
             tables[table].append(Row((field, cells[at].replace('""', '"')) for at, field in present))

@@ -62,6 +62,10 @@ def test_optional_tables_and_blank_fields_are_not_needed():
     assert (activity.id, activity.name, activity.wbs, activity.duration_days) == ("A1", "Pour slab", (), None)
 
 
+def test_spaces_at_the_ends_of_lines():
+    assert read(XER.replace("\r\n", "  \n")) == read(XER)
+
+
 def test_decimal_commas():
     row = task(1, complete_pct_type="CP_Phys", phys_complete_pct="37,5", target_drtn_hr_cnt="7.5")
     (activity,) = read(xer(TASK=[row])).activities

@@ -39,6 +39,7 @@ def test_content_decides_and_the_name_only_names():
         ("id,name,start,finish\nA1,Felt,2026-03-02,2026-03-06\n", Schedule),
         ("Attività,Inizio,Fine\nScavi,2026-03-02,2026-04-06\nTetto,2027-01-04,2027-02-01\n", Schedule),
         ("Attività,Inizio,Fine\nScavi,2026-03-02,2026-03-06\n", Lookahead),
+        ("Description,Subcontractor\nPour slab,Concrete\n", Lookahead),
         ("3 week look-ahead\nActivity ID,Activity Name,Start\nA1,Felt,2026-03-02\n", Lookahead),
     ],
 )
@@ -84,6 +85,7 @@ BAD = {
     "limit_xml_depth": lambda: MSPROJECT.replace("<Title>", "<a>" * 100),
     "limit_cells": lambda: xlsx([["task"]], far_corner),
     "limit_rows": lambda: "task\n" + "\n" * 600_000,
+    "limit_columns": lambda: "task" + ",a" * 20_000 + "\n",
     "limit_tasks": lambda: "task\n" + "Pour\n" * 10_001,
     "limit_text": lambda: "task,trade\n" + "Pour " * 500 + ",Concrete\n",
     "limit_members": lambda: zipped({f"{n}.csv": "" for n in range(2001)}),

@@ -56,6 +56,11 @@ def test_indented_cells():
     assert [(each.id, each.wbs) for each in read(file).activities] == [("3", ("Roof",)), ("4", ("Roof",))]
 
 
+def test_areas_stand_in_for_levels_that_have_only_a_number():
+    file = "Activity ID,WBS Code,Building,WBS Name,Activity Name\nA1,MILL.Works.2.5,Annex,Roof,Set curbs\n"
+    assert read(file).activities[0].wbs == ("Works", "Annex", "Roof")
+
+
 def test_floors_are_not_an_outline():
     file = "Activity ID,Level,Activity Name\nA1,1,Pour slab\nA2,2,Pour slab\nA3,1,Paint\n"
     assert [each.wbs for each in read(file).activities] == [("Level 1",), ("Level 2",), ("Level 1",)]
@@ -112,7 +117,7 @@ def test_keys_outlast_an_inserted_row():
 
 
 def test_an_activity_without_a_name_is_kept():
-    file = "activity_id,wbs,name,start\nA1,Roof,Curbs,2026-03-02\nA2,Roof,,2026-03-03\n"
+    file = "activity_id,wbs,name,start\nA1,Roof,Curbs,2026-03-02\nA2,Roof, ,2026-03-03\n"
     assert [each.id for each in read(file).activities] == ["A1", "A2"]
 
 

@@ -34,6 +34,9 @@ def read_delimited(data: bytes, options: ReadOptions) -> Sheet:
             raise NotAPlan from None
         raise Refusal("files.bad_quote", row=len(rows) + 1) from None
     sheet = Sheet("", rows, delimiter=delimiter)
+    widest = max(map(len, rows), default=0)
+    check("columns", widest)
+    check("cells", widest * len(rows))
     if is_plan and width > 1:
         _check_widths(sheet, header, width, ends_a_line=text.endswith(("\n", "\r")))
     return sheet

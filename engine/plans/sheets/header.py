@@ -45,7 +45,7 @@ def heads_a_plan(sheet: Sheet, header: Header, told: bool) -> bool:
     if roles & {"activity_name", "task"}:
         return told or len(roles) > 1 or _heads_a_list(sheet, header)
     if "name" in roles:
-        telling = TIMING | STRUCTURE | {"activity_id", "duration", "percent"}
+        telling = TIMING | STRUCTURE | {"activity_id", "duration", "percent", "trade", "crew"}
         return told or bool(header.grid or roles & telling)
     takt = bool(header.grid and roles & {"area", "trade", "crew"})
     return takt or len(roles & TIMING) > 1 or (told and len(roles) > 1)

@@ -36,7 +36,7 @@ def activity_paths(table: Table) -> Paths:
 
 
 def _is_nameless_activity(table: Table, row: int) -> bool:
-    if table.sheet.cell(row, table.name) or not re.fullmatch(r"[^\s\d]*\d\S*", table.text(row, *IDS)):
+    if table.sheet.text(row, table.name) or not re.fullmatch(r"[^\s\d]*\d\S*", table.text(row, *IDS)):
         return False
     return bool(table.day(row, "start") or table.day(row, "finish"))
 
@@ -195,4 +195,11 @@ def _by_wbs_column(table: Table, rows: list[int]) -> Paths:
         paths[code] = tuple(
             names.get(".".join(parts[: end + 1])) or parts[end] for end in range(rooted, len(parts))
         )
-    return {row: paths.get(code, ()) for row, code in codes.items()}
+    if table.column("wbs_name") is None:
+        return {row: paths.get(code, ()) for row, code in codes.items()}
+    # The sheet names only the levels that hold activities. Its areas stand in for the others.
+    found, areas = {}, sorted(table.columns("area"))
+    for row, code in codes.items():
+        named = [part for part in paths.get(code, ()) if not part.isdigit()]
+        found[row] = distinct([*named[:-1], *(table.place(row, at) for at in areas), *named[-1:]])
+    return found

@@ -24,6 +24,7 @@ _SAMPLE = 500
 def plan_in(sheets: list[Sheet], title: str, options: ReadOptions) -> Schedule | Lookahead:
     found = _choose_sheets(sheets, options)
     tables = [Table(sheet, header, _task_column(sheet, header, options), options) for sheet, header in found]
+    check("activities", len(tables[0].rows) / 2)  # early, leaving room for as many summary rows
     kind = options.expect or _kind(tables[0], title)
     if kind is None:
         raise Ambiguity("expect", ["schedule", "lookahead"])

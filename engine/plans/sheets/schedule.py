@@ -13,7 +13,7 @@ from engine.plans.text import plain
 from engine.refusal import Refusal
 
 # Working days in a unit, by how its name begins in the four languages.
-_UNITS = {"min": 1 / 480, "h": 1 / 8, "or": 1 / 8, "w": 5.0, "se": 5.0, "mo": 20.0, "me": 20.0}
+_UNITS = {"min": 1 / 480, "h": 1 / 8, "or": 1 / 8, "w": 5.0, "s": 5.0, "mo": 20.0, "me": 20.0}
 _PERCENT_TYPES: dict[str, PercentType] = {"duration": "duration", "physical": "physical", "units": "units"}
 _RELATIONS: dict[str, RelationKind] = {
     **dict.fromkeys(("FS", "FI", "FC", "TI"), "FS"),
