@@ -129,8 +129,8 @@ def _xls(data: bytes, sheets: dict[str, Sheet]) -> None:
     styles = [
         _look(
             book.font_list[style.font_index].weight >= 700,
-            f"indexed{style.background.pattern_colour_index}" if style.background.fill_pattern else "",
-            style.alignment.indent_level,
+            f"indexed{fill.pattern_colour_index}" if (fill := style.background) and fill.fill_pattern else "",
+            style.alignment.indent_level if style.alignment else 0,
             book.format_map[style.format_key].format_str or "",
         )
         for style in book.xf_list
