@@ -98,3 +98,15 @@ def schedules_and_links(db: sqlite_utils.Database) -> None:
             project INTEGER REFERENCES projects ON DELETE CASCADE, name TEXT, learned_at TEXT NOT NULL,
             weights BLOB NOT NULL, PRIMARY KEY (project, name));
     """)
+
+
+@migrations()
+def lookaheads(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE lookaheads (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            upload INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE, digest TEXT NOT NULL);
+        CREATE TABLE layouts (
+            project INTEGER REFERENCES projects ON DELETE CASCADE, person INTEGER REFERENCES people,
+            doubt TEXT, answer TEXT NOT NULL, PRIMARY KEY (project, person, doubt));
+    """)

@@ -3,6 +3,7 @@ from pathlib import Path
 from storage.changes import Changes
 from storage.database import Database
 from storage.inbox import Inbox
+from storage.lookaheads import Lookaheads
 from storage.outbox import Outbox
 from storage.people import People
 from storage.projects import Projects
@@ -20,6 +21,7 @@ class Store:
         self.transaction = db.transaction
         self.changes = Changes(db)
         self.inbox = Inbox(db)
+        self.lookaheads = Lookaheads(db)
         self.outbox = Outbox(db)
         self.people = People(db)
         self.projects = Projects(db)

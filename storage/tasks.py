@@ -15,7 +15,7 @@ from storage.database import Repository
 
 _PLANNED = TypeAdapter(PlannedTask)
 _TASKS = """
-    SELECT t.id, t.text, t.context, d.keys, p.name, c.made_at, c.id, (
+    SELECT t.id, t.identity, t.text, t.context, d.keys, p.name, c.made_at, c.id, (
         SELECT percent FROM mentions m JOIN standing_changes mc ON mc.id = m.change
         WHERE m.task = t.id AND percent IS NOT NULL ORDER BY day DESC, m.id DESC LIMIT 1)
     FROM tasks t
@@ -37,6 +37,7 @@ class Decision:
 @dataclass(frozen=True, slots=True)
 class Task:
     id: int
+    identity: str
     text: str
     context: tuple[str, ...]
     decision: Decision | None
@@ -55,14 +56,17 @@ def identity(text: str, context: Sequence[str] = (), occurrence: int = 1) -> str
 
 
 def _task(row: Any) -> Task:
-    id_, text, context, keys, by, at, change, percent = row
+    id_, stored_identity, text, context, keys, by, at, change, percent = row
     decision = Decision(tuple(json.loads(keys)), by, datetime.fromisoformat(at), change) if keys else None
-    return Task(id_, text, tuple(json.loads(context)), decision, percent)
+    return Task(id_, stored_identity, text, tuple(json.loads(context)), decision, percent)
 
 
 class Tasks(Repository):
     def get(self, project: int, task: int) -> Task:
         return _task(self._db.row(f"{_TASKS} WHERE t.project = ? AND t.id = ?", project, task))
+
+    def belongs_to(self, project: int, task: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM tasks WHERE project = ? AND id = ?", project, task))
 
     def find(self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1) -> Task | None:
         row = self._db.row(

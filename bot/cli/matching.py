@@ -7,7 +7,17 @@ from typing import Annotated, Any
 import typer
 
 from bot.cli import shared
-from bot.cli.shared import DateOrder, Encoding, Json, Member, Pipeline, ProjectName, Sheet, TaskColumn
+from bot.cli.shared import (
+    DateOrder,
+    DecimalMark,
+    Encoding,
+    Json,
+    Member,
+    Pipeline,
+    ProjectName,
+    Sheet,
+    TaskColumn,
+)
 from engine.refusal import Refusal
 from engine.suggesting.model import NoSteps
 
@@ -19,6 +29,7 @@ def inspect(
     encoding: Encoding = None,
     project: ProjectName = None,
     date_order: DateOrder = None,
+    decimal_mark: DecimalMark = None,
     sheet: Sheet = None,
     task_column: TaskColumn = None,
     member: Member = None,
@@ -30,14 +41,17 @@ def inspect(
     from engine.plans.model import Schedule
 
     options = {"date_order": date_order, "sheet": sheet, "task_column": task_column, "member": member}
-    plan = shared.read(file, encoding=encoding, project=project, **options)
+    plan = shared.read(file, encoding=encoding, project=project, decimal_mark=decimal_mark, **options)
     if as_json:
         shared.print_json(asdict(plan))
     elif isinstance(plan, Schedule):
         print(inert(summary(plan, "en")))
     else:
-        rows = ((t.row, t.text, " › ".join(t.context), t.start, t.finish, t.percent) for t in plan.tasks)
-        shared.print_table(("Row", "Task", "Context", "Start", "Finish", "%"), rows)
+        rows = (
+            (t.row, t.text, " › ".join(t.context), t.start, t.finish, t.percent, "hidden" * t.hidden)
+            for t in plan.tasks
+        )
+        shared.print_table(("Row", "Task", "Context", "Start", "Finish", "%", ""), rows)
 
 
 def match(
@@ -48,6 +62,7 @@ def match(
     encoding: Encoding = None,
     project: ProjectName = None,
     date_order: DateOrder = None,
+    decimal_mark: DecimalMark = None,
     sheet: Sheet = None,
     task_column: TaskColumn = None,
     as_json: Json = False,
@@ -58,9 +73,16 @@ def match(
 
     if pipeline not in (None, "default", *PIPELINES):
         raise Refusal("command.unknown_pipeline", name=pipeline, names=", ".join(PIPELINES))
-    master = shared.read_schedule(schedule, encoding=encoding, project=project, date_order=date_order)
+    master = shared.read_schedule(
+        schedule, encoding=encoding, project=project, date_order=date_order, decimal_mark=decimal_mark
+    )
     plan = shared.read(
-        lookahead, expect="lookahead", date_order=date_order, sheet=sheet, task_column=task_column
+        lookahead,
+        expect="lookahead",
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        sheet=sheet,
+        task_column=task_column,
     )
     if not isinstance(plan, Lookahead):
         raise Refusal("command.not_a_lookahead", path=lookahead)
@@ -114,10 +136,13 @@ def suggest(
     encoding: Encoding = None,
     project: ProjectName = None,
     date_order: DateOrder = None,
+    decimal_mark: DecimalMark = None,
     as_json: Json = False,
 ) -> None:
     """Draft look-ahead tasks for some activities."""
-    master = shared.read_schedule(schedule, encoding=encoding, project=project, date_order=date_order)
+    master = shared.read_schedule(
+        schedule, encoding=encoding, project=project, date_order=date_order, decimal_mark=decimal_mark
+    )
     by_id = {activity.id.casefold(): activity for activity in master.activities}
     if unknown := [each for each in ids if each.casefold() not in by_id]:
         raise Refusal("command.unknown_id", id=unknown[0], path=schedule)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -26,7 +26,10 @@ Encoding = Annotated[str | None, typer.Option(help="The file's code page, such a
 ProjectName = Annotated[
     str | None, typer.Option("--project", help="Which project of a file that holds several.")
 ]
-DateOrder = Annotated[str | None, typer.Option(help="day_first or month_first, where the dates do not tell.")]
+DateOrder = Annotated[
+    Literal["day_first", "month_first"] | None, typer.Option(help="Where the dates do not tell.")
+]
+DecimalMark = Annotated[Literal["comma", "point"] | None, typer.Option(help="Where the numbers do not tell.")]
 Sheet = Annotated[str | None, typer.Option(help="Which sheet of a workbook.")]
 TaskColumn = Annotated[str | None, typer.Option(help="The heading or letter of the column of tasks.")]
 Member = Annotated[str | None, typer.Option(help="Which file of a zip.")]
@@ -50,8 +53,6 @@ def read(path: Path, **options: Any) -> "Schedule | Lookahead":
     from engine.plans.reading import read_plan
     from engine.plans.refusals import Ambiguity
 
-    if options.get("date_order") not in (None, "day_first", "month_first"):
-        raise Refusal("command.date_order")
     try:
         return read_plan(read_file(path).content, path.name, ReadOptions(**options))
     except Ambiguity as doubt:

@@ -7,7 +7,9 @@ from bot.conversation import (
     finding,
     invitations,
     linking,
+    lookaheads,
     projects,
+    review_workbook,
     reviewing,
     schedules,
     suggesting,
@@ -15,6 +17,7 @@ from bot.conversation import (
     undoing,
 )
 from bot.conversation.turn import ADMIN, ANYONE, FIELD, PLANNER, Command, JobKind, QuestionKind, Turn
+from bot.conversation.words import means
 
 
 def _always(_turn: Turn, _argument: str) -> bool:
@@ -28,7 +31,7 @@ def _one_word(_turn: Turn, argument: str) -> bool:
 COMMANDS: tuple[Command, ...] = (
     Command("find", FIELD, finding.find, _always),
     Command("links", FIELD, finding.links, _one_word),
-    Command("review", FIELD, reviewing.review),
+    Command("review", FIELD, reviewing.review, lambda _, argument: means(argument, "workbook")),
     Command("suggest", FIELD, suggesting.suggest, _always),
     Command("draft", FIELD, drafting.draft, drafting.takes),
     Command("why", FIELD, finding.why, _one_word),
@@ -50,6 +53,7 @@ QUESTIONS = {
     "undo": QuestionKind(FIELD, undoing.answer),
     "suggest_for": QuestionKind(FIELD, suggesting.answer_which, suggesting.read_which),
     "suggestions": QuestionKind(FIELD, suggesting.answer, suggesting.read_answer, repeatable=True),
+    "sheet": QuestionKind(FIELD, lookaheads.answer),
     "reading": QuestionKind(FIELD, files.answer_reading),
     "replace": QuestionKind(PLANNER, schedules.answer_replace),
     "bind": QuestionKind(ADMIN, projects.answer_bind),
@@ -57,6 +61,7 @@ QUESTIONS = {
 
 JOBS = {
     "file": JobKind(ANYONE, files.read_file),
+    "review_workbook": JobKind(FIELD, review_workbook.send),
     "draft": JobKind(FIELD, drafting.run),
     "train": JobKind(PLANNER, training.run),
 }

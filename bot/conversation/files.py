@@ -2,28 +2,34 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
-from bot.conversation import schedules
+from bot.conversation import lookaheads, review_workbook, schedules
 from bot.conversation.display import short
 from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
 from engine.plans.model import ReadOptions, Schedule
 from engine.plans.reading import read_plan
 from engine.plans.refusals import Ambiguity
+from engine.plans.review_sheet import read_review
 from engine.refusal import Refusal
 from storage.questions import Question
+from storage.uploads import Upload
 
 _MOST_CHOICES = 20
+_LAYOUT = ("date_order", "decimal_mark", "sheet", "task_column")  # what stays the same from week to week
 
 
 def _from_caption(caption: str) -> ReadOptions:
-    """Captions such as "encoding cp1251" and "project TOWER-B"."""
+    """Lines such as "encoding cp1251", "project TOWER-B", "sheet Week 3", "column C" and "day first"."""
     named: dict[str, Any] = {}
     for line in caption.splitlines():
-        if match := re.fullmatch(r"\s*(\w+)\s*[:=\s]\s*(.+?)\s*", line):
-            named |= {option: match[2] for option in ("encoding", "project") if means(match[1], option)}
+        named |= {"date_order": order for order in ("day_first", "month_first") if means(line, order)}
+        named |= {"decimal_mark": mark for mark in ("comma", "point") if means(line, f"decimal_{mark}")}
+        if match := re.fullmatch(r"(\w+)[:=\s]+(.+)", line.strip()):
+            fields = ("encoding", "project", "sheet", "task_column")
+            named |= {field: match[2] for field in fields if means(match[1], field)}
     return ReadOptions(**named)
 
 
@@ -31,24 +37,52 @@ def read_file(turn: Turn, job: Mapping[str, Any]) -> Answer:
     if not (upload := turn.store.uploads.get(job["upload"])):
         raise Refusal("schedules.send_again")
     turn.require(FIELD)
+    if (answers := read_review(upload.content)) is not None:
+        return review_workbook.take(turn, answers)
     options = ReadOptions(**job["options"]) if "options" in job else _from_caption(job["caption"])
+    return _read_plan(turn, upload, options, job.get("as", ""))
+
+
+def _read_plan(
+    turn: Turn, upload: Upload, options: ReadOptions, confirmed_as: str, remembered: str = ""
+) -> Answer:
     try:
         plan = read_plan(upload.content, upload.name, options)
     except Ambiguity as ambiguity:
+        doubt = "|".join((ambiguity.field, *ambiguity.choices))
+        earlier = turn.chosen and turn.store.lookaheads.layout(turn.chosen.id, turn.person.id, doubt)
+        if earlier and getattr(options, ambiguity.field) is None:
+            note = turn.say("lookaheads.as_before", choice=short(ambiguity.label(earlier, turn.language), 60))
+            return _read_plan(
+                turn, upload, ambiguity.answer(options, earlier), confirmed_as, f"{remembered} {note}".strip()
+            )
         choices = ambiguity.choices[:_MOST_CHOICES]
         buttons = [
             Option(str(n), short(ambiguity.label(c, turn.language), 60)) for n, c in enumerate(choices)
         ]
-        data = {"upload": upload.id, "options": asdict(options), "field": ambiguity.field, "choices": choices}
+        data = {
+            "upload": upload.id,
+            "options": asdict(options),
+            "field": ambiguity.field,
+            "choices": choices,
+            "doubt": doubt,
+        }
         return Reply(ambiguity.message(turn.language), Ask("reading", data, in_rows(buttons, 2)))
     if isinstance(plan, Schedule):
-        return schedules.take(turn, upload, options, plan, job.get("as", ""))
-    raise Refusal("schedules.not_a_schedule")
+        return schedules.take(turn, upload, options, plan, confirmed_as, remembered)
+    return lookaheads.take(turn, upload, plan, remembered)
 
 
 def answer_reading(turn: Turn, question: Question, value: str) -> Answer:
-    data = question.data
-    options = replace(ReadOptions(**data["options"]), **{data["field"]: data["choices"][int(value)]})
+    data, choice = question.data, question.data["choices"][int(value)]
     turn.close(question, value)
-    turn.start_job("file", {"upload": data["upload"], "options": asdict(options)}, holds=True)
-    return []
+    turn.start_job(
+        "file", {"upload": data["upload"], "options": data["options"] | {data["field"]: choice}}, holds=True
+    )
+
+    def remember() -> list[Reply]:
+        if turn.chosen and data["field"] in _LAYOUT:
+            turn.store.lookaheads.remember_layout(turn.chosen.id, turn.person.id, data["doubt"], choice)
+        return []
+
+    return remember

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.conversation.offers import Offer, present
-from bot.conversation.turn import Reply, Turn
+from bot.conversation.turn import Replies, Reply, Turn
+from bot.conversation.words import means
 from engine.matching.model import Example, Query
 from storage.tasks import Task
 
@@ -35,7 +36,15 @@ def ranked_again(turn: Turn, task: Task, earlier: Offer | None = None, also: Seq
     return replace(offer, reviewing=earlier.reviewing, position=earlier.position) if earlier else offer
 
 
-def review(turn: Turn, _: str) -> Reply:
+def remaining(turn: Turn) -> str:
+    count = len(waiting(turn))
+    return turn.say("linking.waiting", count=count) if count else turn.say("linking.all_reviewed")
+
+
+def review(turn: Turn, argument: str) -> Replies:
+    if means(argument, "workbook"):
+        turn.start_job("review_workbook", {})
+        return []
     return next_task(turn, after=0)
 
 

@@ -16,7 +16,9 @@ from storage.uploads import Upload
 _EXAMPLES = 3
 
 
-def take(turn: Turn, upload: Upload, options: ReadOptions, schedule: Schedule, confirmed_as: str) -> Answer:
+def take(
+    turn: Turn, upload: Upload, options: ReadOptions, schedule: Schedule, confirmed_as: str, note: str
+) -> Answer:
     """`confirmed_as` is "replace" or "new" once the planner has answered a doubt."""
     turn.require(PLANNER)
     starts_project = confirmed_as == "new" or (not turn.chosen and turn.message.private)
@@ -43,7 +45,7 @@ def take(turn: Turn, upload: Upload, options: ReadOptions, schedule: Schedule, c
             change, turn.store.uploads.keep(upload, turn.project.id), options, schedule
         )
         turn.workshop.keep(OpenSchedule(turn.project.id, added, schedule, index))
-        lines = [summary(schedule, turn.language), ""]
+        lines = [*filter(None, (summary(schedule, turn.language), note)), ""]
         if not update:
             return Reply("\n".join([*lines, turn.say("schedules.ready")]))
         return turn.undoable("\n".join([*lines, *_differences(turn, update)]), change)

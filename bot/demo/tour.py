@@ -15,6 +15,10 @@ TOUR = (
     "pump out the site toilets",
     "none",
     "links",
+    "/attach look-ahead.csv",
+    "accept",
+    "tasks for drywall level 4 east",
+    "1 2",
 )
 
 
@@ -31,4 +35,7 @@ def load(chat: Chat, show: Callable[[str], None]) -> None:
 def play(chat: Chat, show: Callable[[str], None]) -> None:
     for line in TOUR:
         show(f"> {line}")
-        chat.send(line)
+        if line.startswith("/attach "):
+            chat.attach(demo_file(line.removeprefix("/attach ")))
+        else:
+            chat.send(line)

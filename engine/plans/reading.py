@@ -50,14 +50,19 @@ def unzipped(data: bytes, name: str = "", options: ReadOptions = _DEFAULTS) -> t
     check("megabytes", len(data) / MEGABYTE)
     if data.startswith(_ZIP) and not archive.is_workbook(data):
         data, name = archive.unpack(data, options.member)
+    _refuse_empty(data)
+    return data, name
+
+
+def _refuse_empty(data: bytes) -> None:
     if not data.strip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"):
         raise Refusal("files.empty")
-    return data, name
 
 
 def read_sheets(data: bytes, options: ReadOptions = _DEFAULTS) -> list[Sheet]:
     """The cells of a workbook or a CSV file, whatever they mean."""
     check("megabytes", len(data) / MEGABYTE)
+    _refuse_empty(data)
     if data.startswith(_ZIP):
         if archive.is_workbook(data):
             return read_workbook(data)

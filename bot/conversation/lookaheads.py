@@ -1,0 +1,204 @@
+"""A whole look-ahead sheet: one summary, with a tap for the sure links and a walk or a workbook for the rest."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from bot.conversation import reviewing, undoing
+from bot.conversation.display import short, title
+from bot.conversation.turn import Answer, Ask, Option, Reply, Turn
+from engine.matching.model import Match, Query, queries_of
+from engine.plans.model import Lookahead, PlannedTask
+from engine.progress.stated import read_stated
+from engine.refusal import Refusal
+from storage.questions import Question
+from storage.tasks import Task, identity
+from storage.uploads import Upload
+
+MAX_TASKS = 5_000
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class _Row:
+    planned: PlannedTask
+    query: Query
+    text: str
+    percent: float | None
+    occurrence: int
+
+    @property
+    def identity(self) -> str:
+        return identity(self.text, self.planned.context, self.occurrence)
+
+
+def _rows(plan: Lookahead, queries: Sequence[Query]) -> list[_Row]:
+    """A text that repeats within a section is another task; one that recurs in another week is the same."""
+    seen, rows = Counter[tuple[object, str]](), []
+    for planned, query in zip(plan.tasks, queries, strict=True):
+        stated = read_stated(planned.text)
+        text = stated.task or planned.text
+        repeat = (planned.sheet, planned.week), identity(text, planned.context)
+        seen[repeat] += 1
+        rows.append(
+            _Row(
+                planned,
+                query,
+                text,
+                stated.percent if planned.percent is None else planned.percent,
+                seen[repeat],
+            )
+        )
+    return rows
+
+
+def _day_of(row: _Row, today: date) -> date:
+    """Progress dates from the end of the work's own period; a plan, from its start."""
+    planned = row.planned
+    if row.percent is None:
+        return planned.start or planned.week or today
+    finished = planned.finish if row.percent == 100 else None
+    return min(filter(None, (today, finished, planned.week and planned.week + timedelta(6))))
+
+
+def _known(turn: Turn, rows: Sequence[_Row]) -> dict[str, Task]:
+    """By identity. A row that cites an id is known only as a task linked to that activity, in whatever section."""
+    settled = [task for task in turn.store.tasks.decided(turn.project.id) if reviewing.is_settled(turn, task)]
+    by_identity = {task.identity: task for task in settled}
+    by_link = {
+        (identity(task.text), key): task for task in settled if task.decision for key in task.decision.keys
+    }
+    by_id, known = turn.opened.by_id, {}
+    for row in rows:
+        task = by_identity.get(row.identity)
+        if cited := by_id.get(row.query.cited.casefold()):
+            own = task and task.decision and cited.key in task.decision.keys
+            task = (
+                task
+                if own
+                else by_link.get((identity(row.text), cited.key))
+                if not row.planned.context
+                else None
+            )
+        if task:
+            known[row.identity] = task
+    return known
+
+
+def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> Answer:
+    if len(plan.tasks) > MAX_TASKS:
+        raise Refusal("lookaheads.too_many", count=len(plan.tasks), limit=MAX_TASKS)
+    opened, project, store = turn.opened, turn.project.id, turn.store
+    rows = _rows(plan, queries_of(plan, opened.schedule))
+    known = _known(turn, rows)
+    new = {row.identity: row for row in rows if row.identity not in known}
+    matches = turn.workshop.match(opened, [row.query for row in new.values()])
+    digest = hashlib.sha256(repr(plan.tasks).encode()).hexdigest()
+
+    def change() -> Reply:
+        tasks = known | {
+            key: store.tasks.ensure(project, r.text, r.planned.context, r.occurrence)
+            for key, r in new.items()
+        }
+        recorded = None
+        if not store.lookaheads.has(project, digest):
+            recorded = turn.record("sheet", short(upload.name))
+            store.lookaheads.add(recorded, store.uploads.keep(upload, project), digest)
+            for row in rows:
+                store.tasks.mention(
+                    recorded,
+                    tasks[row.identity].id,
+                    row.planned.text,
+                    _day_of(row, turn.today),
+                    row.percent,
+                    row.planned,
+                )
+        lines = [
+            turn.say(
+                "lookaheads.read" if recorded else "lookaheads.same",
+                name=short(upload.name, 60),
+                count=len(tasks),
+            )
+        ]
+        facts = {
+            "rows": len(rows) * (len(rows) != len(tasks)),
+            "hidden": sum(row.planned.hidden for row in rows),
+        }
+        lines += [turn.say(f"lookaheads.{fact}", count=count) for fact, count in facts.items() if count]
+        found = [(tasks[key], match) for key, match in zip(new, matches, strict=True)]
+        return _summary(turn, [*lines, *filter(None, [remembered])], len(known), found, recorded)
+
+    return change
+
+
+def _summary(
+    turn: Turn, lines: list[str], known: int, found: list[tuple[Task, Match]], change: int | None
+) -> Reply:
+    sure = [(task, match.candidates[0].activity) for task, match in found if match.verdict == "sure"]
+    outside = [task for task, match in found if match.verdict == "none"]
+    doubtful = len(found) - len(sure) - len(outside)
+    parts = (
+        ("known", known, []),
+        (
+            "sure",
+            len(sure),
+            [f"{short(task.text, 45)} → {short(title(activity), 45)}" for task, activity in sure],
+        ),
+        ("doubtful", doubtful, []),
+        ("outside", len(outside), [short(task.text, 60) for task in outside]),
+    )
+    for key, count, examples in parts:
+        if count:
+            lines += [
+                turn.say(f"lookaheads.{key}", count=count),
+                *(f"     {each}" for each in examples[:_EXAMPLES]),
+            ]
+    counted = {"accept": len(sure), "outside": len(outside)}
+    rows = [
+        [
+            Option(value, turn.say(f"lookaheads.button_{value}", count=count))
+            for value, count in counted.items()
+            if count
+        ],
+        turn.options(*(["review", "workbook"] if found else []), *(["undo"] if change else [])),
+    ]
+    data = {
+        "accept": [
+            [task.id, [activity.key], task.decision and task.decision.change] for task, activity in sure
+        ],
+        "outside": [[task.id, [], task.decision and task.decision.change] for task in outside],
+        "change": change,
+    }
+    return Reply("\n".join(lines), Ask("sheet", data, rows))
+
+
+def answer(turn: Turn, question: Question, value: str) -> Answer:
+    """The summary stays open, since each of its buttons may be wanted in turn."""
+    if value == "undo":
+        return undoing.answer(turn, question, value)
+    if question.data["change"] and not turn.store.changes.standing(turn.project.id, question.data["change"]):
+        raise Refusal("chat.stale_button")
+    if value == "review":
+        return reviewing.review(turn, "")
+    if value == "workbook":
+        turn.start_job("review_workbook", {"sure": question.data["accept"]})
+        return []
+    return lambda: _accept(turn, question.data[value], value)
+
+
+def _accept(turn: Turn, proposed: list[tuple[int, list[str], int | None]], kind: str) -> Reply:
+    """Leaves alone what someone has decided since the summary, and what has left the schedule."""
+    by_key, still = turn.opened.by_key, []
+    for task, keys, earlier in proposed:
+        decision = turn.store.tasks.get(turn.project.id, task).decision
+        if (decision and decision.change) == earlier and all(key in by_key for key in keys):
+            still.append((task, keys))
+    if not still:
+        raise Refusal("chat.answered")
+    done = turn.say(f"lookaheads.done_{kind}", count=len(still))
+    change = turn.record("link", done)
+    for task, keys in still:
+        turn.store.tasks.decide(change, task, keys, keys)
+    return turn.undoable(f"{done} {reviewing.remaining(turn)}", change)
