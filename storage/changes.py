@@ -24,7 +24,8 @@ class Changes(Repository):
         return Change(*row) if row else None
 
     def latest_by(self, project: int, person: int, limit: int) -> list[Change]:
-        sql = "SELECT id, kind, subject FROM standing_changes WHERE project = ? AND person = ? ORDER BY id DESC LIMIT ?"
+        sql = "SELECT id, kind, subject FROM standing_changes WHERE project = ? AND person = ?"
+        sql += " ORDER BY id DESC LIMIT ?"
         return [Change(*row) for row in self._db.rows(sql, project, person, limit)]
 
     def undo(self, project: int, person: int, change: Change) -> None:

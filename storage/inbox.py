@@ -7,6 +7,7 @@ from typing import Any
 
 from storage.database import Repository, now
 
+_OPEN = "state IN ('fetching', 'ready')"
 _ON = "platform IN (SELECT value FROM json_each(?))"
 
 
@@ -40,8 +41,8 @@ class Inbox(Repository):
         """Each sender's oldest open message in each chat, unless a job of theirs must finish first."""
         same = "platform = i.platform AND chat = i.chat AND sender = i.sender"
         rows = self._db.rows(
-            f"SELECT id, message, upload FROM inbox i WHERE state IN ('fetching', 'ready') AND state = ? AND {_ON}"
-            f" AND NOT EXISTS (SELECT 1 FROM inbox WHERE state IN ('fetching', 'ready') AND {same} AND id < i.id)"
+            f"SELECT id, message, upload FROM inbox i WHERE {_OPEN} AND state = ? AND {_ON}"
+            f" AND NOT EXISTS (SELECT 1 FROM inbox WHERE {_OPEN} AND {same} AND id < i.id)"
             f" AND NOT EXISTS (SELECT 1 FROM jobs WHERE holds_sender AND {same}) ORDER BY +id LIMIT ?",
             *(state, json.dumps(list(platforms)), limit),
         )
@@ -58,7 +59,7 @@ class Inbox(Repository):
 
     def finish(self, received: int) -> bool:
         """False if it was finished already. Only its event id is kept, to know a second delivery."""
-        sql = "UPDATE inbox SET state = 'done', message = NULL, upload = NULL WHERE id = ? AND state IN ('fetching', 'ready')"
+        sql = f"UPDATE inbox SET state = 'done', message = NULL, upload = NULL WHERE id = ? AND {_OPEN}"
         return bool(self._db.run(sql, received))
 
     def set_aside(self, received: int) -> bool:
@@ -75,7 +76,7 @@ class Inbox(Repository):
         data: dict[str, Any],
         holds: bool,
     ) -> None:
-        """`place` is the platform, chat and sender. A job that `holds` keeps that sender's later messages waiting."""
+        """`place` is the platform, chat and sender. A job that `holds` delays their later messages."""
         where = dict(zip(("platform", "chat", "sender"), place, strict=True))
         self._db.insert(
             "jobs",

@@ -9,23 +9,45 @@ migrations = sqlite_utils.Migrations("tieback")
 def access(db: sqlite_utils.Database) -> None:
     db.executescript("""
         CREATE TABLE projects (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, timezone TEXT NOT NULL,
-            created_at TEXT NOT NULL);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            timezone TEXT NOT NULL,
+            created_at TEXT NOT NULL
+        );
         CREATE TABLE people (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, admin INTEGER NOT NULL DEFAULT 0,
-            language TEXT, project INTEGER REFERENCES projects ON DELETE SET NULL);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            admin INTEGER NOT NULL DEFAULT 0,
+            language TEXT,
+            project INTEGER REFERENCES projects ON DELETE SET NULL
+        );
         CREATE TABLE accounts (
-            platform TEXT, user TEXT, person INTEGER NOT NULL REFERENCES people, PRIMARY KEY (platform, user));
+            platform TEXT,
+            user TEXT,
+            person INTEGER NOT NULL REFERENCES people,
+            PRIMARY KEY (platform, user)
+        );
         CREATE TABLE members (
-            project INTEGER REFERENCES projects ON DELETE CASCADE, person INTEGER REFERENCES people, role TEXT,
-            PRIMARY KEY (person, project, role));
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            person INTEGER REFERENCES people,
+            role TEXT,
+            PRIMARY KEY (person, project, role)
+        );
         CREATE TABLE invitations (
-            code_hash TEXT PRIMARY KEY, project INTEGER REFERENCES projects ON DELETE CASCADE,
-            roles TEXT NOT NULL, admin INTEGER NOT NULL, person INTEGER REFERENCES people,
-            created_by INTEGER REFERENCES people, expires_at TEXT NOT NULL);
+            code_hash TEXT PRIMARY KEY,
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            roles TEXT NOT NULL,
+            admin INTEGER NOT NULL,
+            person INTEGER REFERENCES people,
+            created_by INTEGER REFERENCES people,
+            expires_at TEXT NOT NULL
+        );
         CREATE TABLE groups (
-            platform TEXT, chat TEXT, project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
-            PRIMARY KEY (platform, chat));
+            platform TEXT,
+            chat TEXT,
+            project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+            PRIMARY KEY (platform, chat)
+        );
     """)
 
 
@@ -33,32 +55,75 @@ def access(db: sqlite_utils.Database) -> None:
 def messages(db: sqlite_utils.Database) -> None:
     db.executescript("""
         CREATE TABLE uploads (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER REFERENCES projects ON DELETE CASCADE,
-            name TEXT NOT NULL, received_at TEXT NOT NULL, kept INTEGER NOT NULL DEFAULT 0, content BLOB NOT NULL);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            name TEXT NOT NULL,
+            received_at TEXT NOT NULL,
+            kept INTEGER NOT NULL DEFAULT 0,
+            content BLOB NOT NULL
+        );
         CREATE TABLE inbox (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, platform TEXT NOT NULL, event TEXT NOT NULL, chat TEXT NOT NULL,
-            sender TEXT NOT NULL, state TEXT NOT NULL, received_at TEXT NOT NULL, message TEXT,
-            upload INTEGER REFERENCES uploads ON DELETE SET NULL, UNIQUE (platform, event));
-        CREATE INDEX inbox_open ON inbox (platform, chat, sender, id) WHERE state IN ('fetching', 'ready');
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            platform TEXT NOT NULL,
+            event TEXT NOT NULL,
+            chat TEXT NOT NULL,
+            sender TEXT NOT NULL,
+            state TEXT NOT NULL,
+            received_at TEXT NOT NULL,
+            message TEXT,
+            upload INTEGER REFERENCES uploads ON DELETE SET NULL,
+            UNIQUE (platform, event)
+        );
+        CREATE INDEX inbox_open ON inbox (platform, chat, sender, id)
+            WHERE state IN ('fetching', 'ready');
         CREATE INDEX inbox_uploads ON inbox (upload) WHERE upload IS NOT NULL;
         CREATE TABLE jobs (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER REFERENCES projects ON DELETE CASCADE,
-            platform TEXT NOT NULL, chat TEXT NOT NULL, sender TEXT NOT NULL, message TEXT NOT NULL,
-            kind TEXT NOT NULL, data TEXT NOT NULL, holds_sender INTEGER NOT NULL,
-            starts INTEGER NOT NULL DEFAULT 0);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            platform TEXT NOT NULL,
+            chat TEXT NOT NULL,
+            sender TEXT NOT NULL,
+            message TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            data TEXT NOT NULL,
+            holds_sender INTEGER NOT NULL,
+            starts INTEGER NOT NULL DEFAULT 0
+        );
         CREATE TABLE questions (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER REFERENCES projects ON DELETE CASCADE,
-            person INTEGER NOT NULL REFERENCES people, platform TEXT NOT NULL, chat TEXT NOT NULL,
-            thread TEXT NOT NULL, origin TEXT NOT NULL, batch TEXT NOT NULL, kind TEXT NOT NULL,
-            data TEXT NOT NULL, options TEXT NOT NULL, typed INTEGER NOT NULL, asked_at TEXT NOT NULL, answer TEXT);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            person INTEGER NOT NULL REFERENCES people,
+            platform TEXT NOT NULL,
+            chat TEXT NOT NULL,
+            thread TEXT NOT NULL,
+            origin TEXT NOT NULL,
+            batch TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            data TEXT NOT NULL,
+            options TEXT NOT NULL,
+            typed INTEGER NOT NULL,
+            asked_at TEXT NOT NULL,
+            answer TEXT
+        );
         CREATE INDEX questions_by_chat ON questions (person, platform, chat, id);
         CREATE TABLE outbox (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER REFERENCES projects ON DELETE CASCADE,
-            platform TEXT NOT NULL, chat TEXT NOT NULL, recipient TEXT NOT NULL, message TEXT NOT NULL,
-            question INTEGER REFERENCES questions ON DELETE SET NULL, file BLOB);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            platform TEXT NOT NULL,
+            chat TEXT NOT NULL,
+            recipient TEXT NOT NULL,
+            message TEXT NOT NULL,
+            question INTEGER REFERENCES questions ON DELETE SET NULL,
+            file BLOB
+        );
         CREATE TABLE sent (
-            platform TEXT, chat TEXT, message TEXT, thread TEXT NOT NULL,
-            question INTEGER REFERENCES questions ON DELETE SET NULL, PRIMARY KEY (platform, chat, message));
+            platform TEXT,
+            chat TEXT,
+            message TEXT,
+            thread TEXT NOT NULL,
+            question INTEGER REFERENCES questions ON DELETE SET NULL,
+            PRIMARY KEY (platform, chat, message)
+        );
         CREATE INDEX sent_by_question ON sent (question);
         CREATE INDEX sent_by_thread ON sent (platform, chat, thread);
     """)
@@ -68,35 +133,62 @@ def messages(db: sqlite_utils.Database) -> None:
 def schedules_and_links(db: sqlite_utils.Database) -> None:
     db.executescript("""
         CREATE TABLE changes (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
-            person INTEGER NOT NULL REFERENCES people, made_at TEXT NOT NULL, kind TEXT NOT NULL,
-            subject TEXT NOT NULL, undoes INTEGER UNIQUE REFERENCES changes ON DELETE CASCADE);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+            person INTEGER NOT NULL REFERENCES people,
+            made_at TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            subject TEXT NOT NULL,
+            undoes INTEGER UNIQUE REFERENCES changes ON DELETE CASCADE
+        );
         CREATE INDEX changes_by_person ON changes (project, person, id);
         CREATE VIEW standing_changes AS
             SELECT * FROM changes
-            WHERE undoes IS NULL AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.undoes = changes.id);
+            WHERE undoes IS NULL
+            AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.undoes = changes.id);
         CREATE TABLE schedule_versions (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
-            upload INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE, options TEXT NOT NULL,
-            schedule BLOB NOT NULL);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            upload INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE,
+            options TEXT NOT NULL,
+            schedule BLOB NOT NULL
+        );
         CREATE TABLE tasks (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
-            identity TEXT NOT NULL, text TEXT NOT NULL, context TEXT NOT NULL, occurrence INTEGER NOT NULL,
-            UNIQUE (project, identity));
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+            identity TEXT NOT NULL,
+            text TEXT NOT NULL,
+            context TEXT NOT NULL,
+            occurrence INTEGER NOT NULL,
+            UNIQUE (project, identity)
+        );
         CREATE TABLE mentions (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
-            task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE, text TEXT NOT NULL, day TEXT NOT NULL,
-            percent REAL, planned TEXT);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+            text TEXT NOT NULL,
+            day TEXT NOT NULL,
+            percent REAL,
+            planned TEXT
+        );
         CREATE INDEX mentions_by_task ON mentions (task);
         CREATE INDEX mentions_by_change ON mentions (change);
         CREATE TABLE decisions (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
-            task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE, keys TEXT NOT NULL, offered TEXT NOT NULL);
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+            keys TEXT NOT NULL,
+            offered TEXT NOT NULL
+        );
         CREATE INDEX decisions_by_task ON decisions (task, id);
         CREATE INDEX decisions_by_change ON decisions (change);
         CREATE TABLE learned (
-            project INTEGER REFERENCES projects ON DELETE CASCADE, name TEXT, learned_at TEXT NOT NULL,
-            weights BLOB NOT NULL, PRIMARY KEY (project, name));
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            name TEXT,
+            learned_at TEXT NOT NULL,
+            weights BLOB NOT NULL,
+            PRIMARY KEY (project, name)
+        );
     """)
 
 
@@ -105,8 +197,14 @@ def lookaheads(db: sqlite_utils.Database) -> None:
     db.executescript("""
         CREATE TABLE lookaheads (
             change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
-            upload INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE, digest TEXT NOT NULL);
+            upload INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE,
+            digest TEXT NOT NULL
+        );
         CREATE TABLE layouts (
-            project INTEGER REFERENCES projects ON DELETE CASCADE, person INTEGER REFERENCES people,
-            doubt TEXT, answer TEXT NOT NULL, PRIMARY KEY (project, person, doubt));
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            person INTEGER REFERENCES people,
+            doubt TEXT,
+            answer TEXT NOT NULL,
+            PRIMARY KEY (project, person, doubt)
+        );
     """)

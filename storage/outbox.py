@@ -32,8 +32,8 @@ class Outbox(Repository):
 
     def first_in_line(self, platform: str) -> list[int]:
         """The oldest for each chat."""
-        sql = "SELECT min(id) FROM outbox WHERE platform = ? GROUP BY iif(chat = '', recipient, chat) ORDER BY 1"
-        return [id_ for (id_,) in self._db.rows(sql, platform)]
+        sql = "SELECT min(id) FROM outbox WHERE platform = ? GROUP BY iif(chat = '', recipient, chat)"
+        return sorted(id_ for (id_,) in self._db.rows(sql, platform))
 
     def get(self, queued: int) -> Queued | None:
         row = self._db.row("SELECT * FROM outbox WHERE id = ?", queued)

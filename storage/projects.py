@@ -25,7 +25,7 @@ class Projects(Repository):
         return [Project(*row) for row in self._db.rows("SELECT id, name, timezone FROM projects ORDER BY id")]
 
     def of_member(self, person: int) -> list[Project]:
-        sql = "SELECT id, name, timezone FROM projects WHERE id IN (SELECT project FROM members WHERE person = ?)"
+        sql = "SELECT DISTINCT id, name, timezone FROM projects JOIN members ON project = id WHERE person = ?"
         return [Project(*row) for row in self._db.rows(sql, person)]
 
     def set_timezone(self, project: int, timezone: str) -> None:

@@ -1,4 +1,4 @@
-"""What the bot has asked, of whom, and what it offered, so that an answer finds its question after a restart."""
+"""What the bot has asked, of whom, and what it offered, so that answers survive a restart."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -45,7 +45,7 @@ class Task:
 
 
 def identity(text: str, context: Sequence[str] = (), occurrence: int = 1) -> str:
-    """Letter case, spacing and punctuation make no new task. It is stored, so changing it needs a migration."""
+    """Case, spacing and punctuation make no new task. It is stored, so a change needs a migration."""
 
     def plain(part: str) -> str:
         return " ".join(
@@ -76,7 +76,8 @@ class Tasks(Repository):
 
     def ensure(self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1) -> Task:
         self._db.run(
-            "INSERT OR IGNORE INTO tasks (project, identity, text, context, occurrence) VALUES (?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO tasks (project, identity, text, context, occurrence)"
+            " VALUES (?, ?, ?, ?, ?)",
             *(project, identity(text, context, occurrence), text, json.dumps(list(context)), occurrence),
         )
         task = self.find(project, text, context, occurrence)

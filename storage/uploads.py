@@ -22,7 +22,7 @@ class Uploads(Repository):
         return Upload(*row) if row else None
 
     def keep(self, upload: Upload, project: int) -> int:
-        """Makes it the project's. One that another project already keeps is copied, as each goes with its own."""
+        """Makes it the project's. One that another project keeps is copied, to be deleted apart."""
         sql = "UPDATE uploads SET project = ?, kept = 1 WHERE id = ? AND coalesce(project, ?) = ?"
         if self._db.run(sql, project, upload.id, project, project):
             return upload.id

@@ -18,6 +18,12 @@ from storage.questions import Question
 from storage.uploads import Upload
 
 _MOST_CHOICES = 20
+_CAPTIONS = {
+    "day_first": ("date_order", "day_first"),
+    "month_first": ("date_order", "month_first"),
+    "decimal_comma": ("decimal_mark", "comma"),
+    "decimal_point": ("decimal_mark", "point"),
+}
 _LAYOUT = ("date_order", "decimal_mark", "sheet", "task_column")  # what stays the same from week to week
 
 
@@ -25,8 +31,7 @@ def _from_caption(caption: str) -> ReadOptions:
     """Lines such as "encoding cp1251", "project TOWER-B", "sheet Week 3", "column C" and "day first"."""
     named: dict[str, Any] = {}
     for line in caption.splitlines():
-        named |= {"date_order": order for order in ("day_first", "month_first") if means(line, order)}
-        named |= {"decimal_mark": mark for mark in ("comma", "point") if means(line, f"decimal_{mark}")}
+        named |= {field: value for word, (field, value) in _CAPTIONS.items() if means(line, word)}
         if match := re.fullmatch(r"(\w+)[:=\s]+(.+)", line.strip()):
             fields = ("encoding", "project", "sheet", "task_column")
             named |= {field: match[2] for field in fields if means(match[1], field)}

@@ -24,7 +24,7 @@ def issue(store: Store, invitation: Invitation) -> str:
 
 
 def code_in(text: str) -> str | None:
-    """A code alone, after /start, or in a forwarded invitation. A task's own hyphenated words are left alone."""
+    """A code alone, after /start, or in a forwarded invitation."""
     found = _CODE.search(text) or _CODE.fullmatch(text.upper().strip())
     return found[0] if found else None
 

@@ -1,4 +1,4 @@
-"""A whole look-ahead sheet: one summary, with a tap for the sure links and a walk or a workbook for the rest."""
+"""A whole look-ahead: one summary, a tap for the sure links, and a walk or a workbook for the rest."""
 
 import hashlib
 from collections import Counter
@@ -64,7 +64,7 @@ def _day_of(row: _Row, today: date) -> date:
 
 
 def _known(turn: Turn, rows: Sequence[_Row]) -> dict[str, Task]:
-    """By identity. A row that cites an id is known only as a task linked to that activity, in whatever section."""
+    """By identity. A row that cites an id is known only as a task linked to that activity."""
     settled = [task for task in turn.store.tasks.decided(turn.project.id) if reviewing.is_settled(turn, task)]
     by_identity = {task.identity: task for task in settled}
     by_link = {

@@ -87,7 +87,7 @@ def _asked_here(turn: Turn, question: Question) -> bool:
 
 
 def _typed_answer(turn: Turn, text: str) -> Route | None:
-    """A reply answers the message that it replies to; anything else, the sender's own latest question here."""
+    """A reply answers the message that it replies to; anything else, the sender's latest question."""
     message = turn.message
     replied_to = turn.store.questions.in_message(message.platform, message.chat, message.reply_to)
     last = (

@@ -1,4 +1,4 @@
-"""Takes one stored message or job to its one transaction: the change, the replies, and the mark that it is done."""
+"""Takes a stored message or job to its one transaction: the change, the replies, and "done"."""
 
 import logging
 from collections.abc import Callable

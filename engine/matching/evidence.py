@@ -1,5 +1,6 @@
 """Measures how well each activity fits a task, and shortlists the best for the ranker."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from engine.lexicon.entries import PAPERWORK_ACTIONS
 from engine.matching.encoder import CHATTER, OUTSIDE, Encoder, Floats
 from engine.matching.index import SOFT_SCALE, ScheduleIndex
 from engine.matching.memory import Memory
+from engine.matching.place_table import PLACE_FEATURES
 from engine.matching.stages import STAGES, stages_named
 from engine.matching.tasks import MAX_WORDS, Task
 from engine.matching.vocabulary import Vocabulary, content_words, substance, terms_in
@@ -145,4 +147,14 @@ def gather(
         "like_outside": memory.like_outside(task),
     }
     shortlisted = {name: values[rows].astype(np.float32) for name, values in features.items()}
+    # The text cannot tell these apart, so they share one probability.
+    alike = [
+        (index.work_of[row], *(shortlisted[name][n] for name in PLACE_FEATURES)) for n, row in enumerate(rows)
+    ]
+    copies = Counter(alike)
+    shortlisted["copies"] = np.log(np.array([copies[each] for each in alike], np.float32))
+    shortlisted["nearer_a_link"] = np.maximum(
+        shortlisted["nearest_link"] - shortlisted["meaning_in_context"], 0
+    )
+    del shortlisted["nearest_link"]
     return Evidence(rows, shortlisted, about_task, features, classes[packages.argmax()])

@@ -49,7 +49,7 @@ def reasons(task: Task, index: ScheduleIndex, evidence: Evidence, row: int) -> t
 def missing_place(
     task: Task, index: ScheduleIndex, rows: Sequence[int], probabilities: Sequence[float]
 ) -> tuple[str, tuple[Choice, ...]]:
-    """Where the work is clear and only one kind of place is open: that kind, and the activity for each answer."""
+    """Where only one kind of place is open: that kind, and the activity for each answer."""
     best = rows[0]
     same_work = sum(
         p for row, p in zip(rows, probabilities, strict=True) if index.work_of[row] == index.work_of[best]

@@ -1,4 +1,4 @@
-"""The paper's GPT-2: one body, a head that judges an activity and a task related, and its language-model head."""
+"""The paper's GPT-2: one body, a head that judges pairs, and the language-model head."""
 
 import re
 from collections import OrderedDict
@@ -88,7 +88,7 @@ class Gpt2:
 
     @torch.no_grad()
     def states(self, activities: Sequence[Tokens], task: Tokens) -> torch.Tensor:
-        """What the head reads: the hidden state at the task's end. Only the task's tokens are computed anew."""
+        """What the head reads: the state at the task's end. Only the task is computed anew."""
         device, states = self.body.device, []
         for start in range(0, len(activities), _BATCH):
             batch = activities[start : start + _BATCH]

@@ -20,7 +20,7 @@ class IdFinder:
         return [] if row is None else [row]
 
     def rows_in(self, text: str) -> list[int]:
-        """An id of letters and digits counts unless it reads as a place; any other needs `#` or `id` before it."""
+        """An id of letters and digits counts unless it reads as a place; others need `#` or `id`."""
         if (whole := self._row(text.strip(), marked=False)) is not None:
             return [whole]
         spans = self._gazetteer.locate(text).spans if "#" in text else ()
@@ -44,7 +44,8 @@ class IdFinder:
         located = self._gazetteer.locate(written)
         known = self._gazetteer.values
         is_place = any(
-            (kind == "level" and len(written) < 4) or (kind != LOOSE and values & known.get(kind, frozenset()))
+            (kind == "level" and len(written) < 4)
+            or (kind != LOOSE and values & known.get(kind, frozenset()))
             for kind, values in located.place.items()
         )
         return None if is_place and not located.work else row

@@ -163,6 +163,6 @@ def _answer(index: ScheduleIndex, task: Task, evidence: Evidence, ranking: Ranki
 
 
 def _is_chatter(task: Task, evidence: Evidence, verdict: Verdict) -> bool:
-    if task.place or verdict == "sure" and evidence.features["worded_as_twins"].max() == 1:
+    if task.place or evidence.features["worded_as_twins"].max() == 1:
         return False
     return is_small_talk(task.work) or (evidence.about_task["chatter"] > 0.5 and verdict == "none")

@@ -9,7 +9,14 @@ from engine.matching.encoder import Floats
 from engine.matching.index import ScheduleIndex
 from engine.matching.tasks import Task
 
-MEMORY_FEATURES = ("linked_before", "like_its_tasks", "like_twins_tasks", "worded_as_twins", "learnt_heading")
+MEMORY_FEATURES = (
+    "linked_before",
+    "like_its_tasks",
+    "like_twins_tasks",
+    "worded_as_twins",
+    "learnt_heading",
+    "nearest_link",
+)
 
 
 class Memory:
@@ -43,14 +50,19 @@ class Memory:
         found = {name: np.zeros(len(index.activities), np.float32) for name in MEMORY_FEATURES}
         if not self.linked:
             return found
-        likeness = np.clip((self._vectors @ task.vector - 0.3) / 0.7, 0, 1) ** 2
+        cosines = self._vectors @ task.vector
+        likeness = np.clip((cosines - 0.3) / 0.7, 0, 1) ** 2
         shared = np.zeros(len(self.linked), np.float32)
         for word in task.wording:
             shared[self._using.get(word, [])] += 1
         overlap = (shared / np.maximum(self._sizes + len(task.wording) - shared, 1)) ** 2
         found["linked_before"][self._rows] = 1
         np.maximum.at(found["like_its_tasks"], self._rows, likeness)
-        for name, values in (("like_twins_tasks", likeness), ("worded_as_twins", overlap)):
+        for name, values in (
+            ("like_twins_tasks", likeness),
+            ("worded_as_twins", overlap),
+            ("nearest_link", cosines),
+        ):
             by_name = np.zeros(len(index.names), np.float32)
             np.maximum.at(by_name, index.name_of[self._rows], values)
             found[name] = by_name[index.name_of]

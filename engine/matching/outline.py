@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from engine.matching.place_words import ANY_BASEMENT
 from engine.matching.places import LOOSE, Gazetteer, Place
+from engine.matching.spelling import respell_name
 from engine.matching.stages import stage_of
 from engine.matching.text import normalise
 from engine.plans.model import Activity
 
 _CONTEXT_HEADINGS, _CONTEXT_WORDS = 2, 6
 _DRAWING = re.compile(r"\([^()]{0,20}[A-Z]-?\d{3}[^()]{0,20}\)")  # "(1-A101 & 1-A102)"
-_EMPTY_WORDS = frozenset(("construction", "works", "work", "general", "project", "all", "and", "no"))
+_EMPTY_WORDS = frozenset(
+    "construction works work general project all and no floor floors upper lower areas zones".split()
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +33,7 @@ def _headings(activity: Activity) -> tuple[str, ...]:
     """Where an export gives the WBS only as numbers, the parts of the id are the best outline there is."""
     named = tuple(heading for heading in activity.wbs if re.search(r"[^\W\d_]", heading))
     parts = re.split(r"[-_. ]+", activity.id)[:-1]
-    return named or tuple(re.sub(r"^(0\d)[A-Z]?$", r"\1", part) for part in parts)
+    return named or tuple(re.sub(r"^(0\d)[A-Z]?$", r"Level \1", part) for part in parts)
 
 
 def _narrowed(place: dict[str, frozenset[str]]) -> Place:
@@ -62,7 +66,7 @@ def describe(activities: Sequence[Activity]) -> tuple[list[Described], Gazetteer
     @cache
     def read(text: str) -> tuple[str, Place]:
         located = gazetteer.locate(_DRAWING.sub("", text))
-        return normalise(located.work), located.place
+        return respell_name(normalise(located.work)), located.place
 
     @cache
     def read_outline(outline: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...], Place]:
@@ -89,6 +93,8 @@ def describe(activities: Sequence[Activity]) -> tuple[list[Described], Gazetteer
         name, own = read(activity.name)
         if own.get("level") == {"roof"} and "level" in inherited:  # "Roof slab" under Level 3 is on both
             own = {**own, "level": own["level"] | inherited["level"]}
+        if own.get("level") == {ANY_BASEMENT} and "level" in inherited:
+            own = {**own, "level": inherited["level"]}
         name = name or normalise(activity.name)
         stage = stage_of(activity, name, " ".join(headings))
         described.append(Described(name, headings, context, _narrowed({**inherited, **own}), stage))

@@ -27,9 +27,11 @@ def overlap(asked: Values, stated: Values) -> float:
     if EVERY in asked or EVERY in stated:
         return 1.0
 
-    def within(value: str, others: Values) -> bool:
+    def within(value: str, others: Values) -> float:
         if value == ANY_BASEMENT:
             return any(other == ANY_BASEMENT or other.startswith("-") for other in others)
+        if value.isdecimal() and any(other[:-1] == value and other[-1].isalpha() for other in others):
+            return value in others or 0.6  # phase 1 holds phase 1A
         return value in others or (value.startswith("-") and ANY_BASEMENT in others)
 
     return sum(within(value, stated) for value in asked) / len(asked)

@@ -18,8 +18,9 @@ _KINDS = known.THING_KINDS | known.PURE_KINDS
 _LONGEST_RANGE = 120
 
 _UNIT = (
-    r"(?!\s?(?:[%\"”'°]|x\s?\d|[.,:]\d|(?:percent|pct|mm|cm|m|m2|m3|ft|feet|inch|inches|lf|sf|cy|yds?|yards|psi|kv|kw|hp"
-    r"|ga|mil|tons?|am|pm|hrs?|hours?|days?|weeks?|wks?|coats?|guys|men|loads|more|(?:out )?of (?:the )?\d+)\b))"
+    r"(?!\s?(?:[%\"”'°]|x\s?\d|[.,:]\d|(?:percent|pct|mm|cm|m|m2|m3|ft|feet|inch|inches|lf|sf|cy|yds?|yards"
+    r"|psi|kv|kw|hp|ga|gauge|mil|tons?|am|pm|min|hrs?|hours?|days?|weeks?|wks?|coats?|guys|men|loads|more|nos"
+    r"|(?:out )?of (?:the )?\d+)\b))"
 )
 _NUMBER = rf"\d{{1,4}}[a-z]?\b{_UNIT}"
 _VALUE = (
@@ -32,12 +33,14 @@ _FIRST_VALUE = re.compile(
     rf"(?:\.?\s*(?:no\b\.?|n°|nr\b\.?|number|#)\s*|\s*-\s+(?=\d)|\.?\s+|[.:-]|(?=\d))(-(?=\d))?({_VALUE})"
 )
 _NEXT_VALUE = re.compile(rf"(?:({_RANGE})|{_AND})({_VALUE})")
-_ORDINALS_FIRST = re.compile(rf"\b({_ORDINAL}(?:(?:{_RANGE}|{_AND}){_ORDINAL})*)(?:[\s-]?([a-z]+)\b|$)")
+_ORDINALS_FIRST = re.compile(
+    rf"\b({_ORDINAL}(?:(?:{_RANGE}|{_AND}){_ORDINAL})*)(?:[\s-]?([a-z]{{2,}})\b|(?=\W*$|,| [a-z]\d))"
+)
 _LEVEL_THEN_ORDINAL = re.compile(rf"\b(?:piano|planta|piso) ({'|'.join(known.ORDINALS)})\b")
 _NAMED_LEVELS = {level: re.compile(rf"\b(?:{words})\b") for level, words in known.NAMED_LEVELS.items()}
 _DIRECTION = re.compile(rf"\b({'|'.join(known.DIRECTIONS)})(?:[ -]?bound)?\b")
 _BARE_NUMBER = re.compile(rf"(?<![\w./$-])(?<!\bat )\d{{1,3}}[a-z]?\b{_UNIT}(?!/\d)")
-_BARE_LETTERS = re.compile(r"(?<![\w'’./&-])(?:[a-h](?:[/&][a-h])*|ab|bc|cd|ef|abc)(?![\w'’/&]|[.-]\w)")
+_BARE_LETTERS = re.compile(r"(?<![\w'’./&-])(?:[a-h](?:[/&][a-h])*|ab|bc|cd|ef)(?![\w'’/&]|[.-]\w)")
 _FINISH_GRADE = re.compile(r"level [45] finish\b(?! [a-z])|(?<=skim to )level [45]")  # of drywall; no floor
 _WORD = re.compile(r"\b[a-z]+")
 
@@ -121,7 +124,7 @@ class Gazetteer:
 
     @classmethod
     def learn(cls, texts: Iterable[str]) -> Self:
-        """From WBS headings and activity names. A word is a kind of place if it is numbered in several ways."""
+        """From WBS headings and names: a word is a kind of place if it is numbered in several ways."""
         usual = cls()
         stated: defaultdict[str, Counter[str]] = defaultdict(Counter)
         numbered: defaultdict[str, set[str]] = defaultdict(set)
@@ -165,10 +168,14 @@ class Gazetteer:
                 scan.found("level", [level], match.span(), None if level == "roof" else match.span())
         for match in _DIRECTION.finditer(scan.rest):
             sides = known.DIRECTIONS[match[1]].split()
+            if re.match(r" (?:floors|levels)\b", scan.rest[match.end() :]):  # a group of floors says nothing
+                continue
             scan.found(
                 "tier" if match[1] in ("upper", "lower") else "side", sides, match.span(), match.span()
             )
         self._read_loose(scan)
+        if any(level.startswith("-") for level in scan.place.get("level", ())):
+            scan.place["level"].discard(known.ANY_BASEMENT)
         levels = self.values.get("level", frozenset())
         if known.GROUND in scan.place.get("level", ()) and known.GROUND not in levels and "1" in levels:
             scan.place["level"] = scan.place["level"] - {known.GROUND} | {"1"}
@@ -200,7 +207,17 @@ class Gazetteer:
             if not kind or not values:
                 continue
             short = len(word[0]) < 3 and word[0] not in _KINDS
-            if short and (not values[0][0].isdigit() or (word[0] in "at" and scan.rest[word.end()] == " ")):
+            spaced, other_code = scan.rest[word.end()] == " ", re.match(r"([a-z]+)\d", values[0])
+            lettered = len(word[0]) > 1 and not spaced  # "SD-D"
+            if short and ((spaced and word[0] in "at") or not (values[0][0].isdigit() or lettered)):
+                continue
+            if other_code and (self.kinds.get(other_code[1]) or _DEFAULT_PREFIXES.get(other_code[1])) in (
+                "level",
+                "basement",
+                "zone",
+            ):
+                continue  # "branch lines L3"
+            if word[0] not in _KINDS and len(values[0]) == 1 and values[0] > "h":
                 continue
             if kind == "level" and len(values[0]) == 1 and values[0].isalpha():
                 continue

@@ -7,13 +7,13 @@ from engine.plans.model import Activity
 
 STAGES = ("work", "paperwork", "supply", "milestone")
 _PAPERWORK = re.compile(
-    r"\b(?:(?:re)?submi(?:t|ts|tted|ttals?|ssions?)|approv\w+|review\w*|shop ?drawings?|drawings?|method statm?e\w+"
-    r"|requests? for|permits?|design\w*|meetings?|conference call|preparatory|engineering|prequalif\w+|samples? board"
-    r"|manuals?|as built|change order|allowances?|architect|aprobacion|planos|approvazione|progett\w+)\b"
+    r"\b(?:(?:re)?submi(?:t|ts|tted|ttals?|ssions?)|approv\w+|review\w*|(?:shop)?drawings?|method statm?e\w+"
+    r"|requests? for|inspection request|permits?|design\w*|meetings?|preparatory|engineering|prequalif\w+"
+    r"|manuals|as built|change order|allowances?|architect|aprobacion|planos|approvazione|progett\w+)\b"
 )
 _SUPPLY = re.compile(
-    r"\b(?:procure\w*|purchas\w+|order(?:s|ed|ing)?|buyout|fabricat\w+|manufactur\w+|deliver(?:y|ies|ed|ing)?"
-    r"|ship(?:s|ped|ping|ment)?|lead (?:time|items?)|factory|suppliers?|vendors?|quotes?|deposit|inspection request"
+    r"\b(?:procur\w*|purchas\w+|order(?:s|ed|ing)?|buyout|fabricat\w+|manufactur\w+|deliver(?:y|ies|ed|ing)?"
+    r"|ship(?:s|ped|ping|ment)?|lead (?:time|items?)|factory|suppliers?|vendors?|quotes?|deposit"
     r"|suministro|compra|fabricacion|fornitura|consegna)\b"
 )
 _OFFICE_HEADING = re.compile(
@@ -21,8 +21,8 @@ _OFFICE_HEADING = re.compile(
 )
 _SUPPLY_HEADING = re.compile(r"\b(?:procurement|fabrication|long lead|purchas\w+)\b")
 _MILESTONE = re.compile(
-    r"\bmilestones?\b|^(?:start|end|completion) of\b|\b(?:start|finish|completion) date\b|\bnotice to proceed\b"
-    r"|\w (?:complete|completed|completion)$"
+    r"\bmilestones?\b|^(?:start|end|completion) of\b|\b(?:start|finish|completion) date\b"
+    r"|\bnotice to proceed\b|\w (?:complete|completed|completion)$"
 )
 _MILESTONE_HEADING = re.compile(r"\bmilestones\b|\bmilestone$|^milestone\b")
 _ON_SITE = re.compile(r"\b(?:install\w*|erect\w*|pour\w*|set|construct\w*|excavat\w+|fix|fixing)\b")

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from engine.matching.encoder import Encoder, Floats
 from engine.matching.index import ScheduleIndex
 from engine.matching.places import Place
+from engine.matching.spelling import respell_task
 from engine.matching.text import normalise, stem
 from engine.matching.vocabulary import content_words
 from engine.progress.stated import read_stated
 
-MAX_WORDS = 40
+MAX_WORDS, _MAX_CHARACTERS = 40, 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +31,10 @@ def read_tasks(
     """From each task's text and its sheet's context."""
     parts = []
     for text, context in texts:
-        stated = read_stated(text)
+        stated = read_stated(text[:_MAX_CHARACTERS])
         *around, located = [index.gazetteer.locate(each) for each in (*context, stated.task)]
         place = {kind: values for each in (*around, located) for kind, values in each.place.items()}
-        work = " ".join(normalise(located.work).split()[:MAX_WORDS])
+        work = respell_task(" ".join(normalise(located.work).split()[:MAX_WORDS]), index.words.number)
         parts.append(
             (stated.task, stated.percent, place, work, normalise(" ".join(each.work for each in around)))
         )

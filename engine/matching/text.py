@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 
 from engine.lexicon.entries import glossary
 
-_TOKEN = re.compile(r"[^\W\d_]+(?:[/&.][^\W\d_]+)*|\d+")
+_TOKEN = re.compile(r"[^\W\d_]+(?:[/&.][^\W\d_]+)*|\d+(?:(?:st|nd|rd|th)\b)?")
 _JOINT = re.compile(r"[/&.]")
 STOP_WORDS = frozenset(
-    "a al all an and are as at be by con da de dei del della di e el en for from il in including is it la las le"  # noqa: SIM905
-    " los no of on or our para per s t the this to un una we with work works y".split()
+    """a al all an and are as at be by con da de dei del della di e el en for from il in including is it la
+    las le los no of on or our para per s t the this to un una we with work works y""".split()
 )
 
 

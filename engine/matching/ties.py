@@ -1,4 +1,4 @@
-"""Orders activities that the text cannot tell apart. It never outweighs the text, so a stale schedule ranks as well."""
+"""Orders activities that the text cannot tell apart. The text always wins, so stale dates do no harm."""
 
 import numpy as np
 

@@ -16,7 +16,7 @@ from engine.matching.encoder import Encoder, Floats, OnProgress
 def embed_cached(
     encoder: Encoder, texts: Sequence[str], file: Path | None, on_progress: OnProgress | None
 ) -> Floats:
-    """The file then holds exactly these texts. It is disposable: a damaged or unwritable one costs only time."""
+    """The file then holds exactly these texts. A damaged or unwritable one costs only time."""
     digests = (hashlib.blake2b(f"{encoder.name} {text}".encode(), digest_size=8).digest() for text in texts)
     keys = np.frombuffer(b"".join(digests), np.int64)
     known = {}

@@ -113,10 +113,18 @@ class Vocabulary:
         return likeness
 
     def spelt_alike(self, asked: Sequence[str]) -> Floats:
-        """1 for the same stem; less for a slip, and little if the asked word is itself a word of the trade."""
+        """1 for the same stem; less for a slip, and little if the word is itself one of the trade."""
         stems = [stem(word) for word in asked]
         ratio = process.cdist(stems, self.stems, scorer=OSA.normalized_similarity, score_cutoff=0.66)
         trusted = np.array(
             [[word in self.number or word_counts()[0][word] > 2 or word.isdigit()] for word in asked]
         )
-        return np.where(ratio == 1, 1, ratio * np.where(trusted, 0.4 * (ratio > 0.78), 1)).astype(np.float32)
+        likeness = np.where(ratio == 1, 1, ratio * np.where(trusted, 0.4 * (ratio > 0.78), 1)).astype(
+            np.float32
+        )
+        for row, word in enumerate(asked):
+            # A planner cuts words short, as in "Sprink" and "Secur".
+            for clipped in (word[:length] for length in range(4, len(word) - 1)):
+                if clipped in self.number and word_counts()[0][clipped] < 10:
+                    likeness[row, self.number[clipped]] = 0.9
+        return likeness

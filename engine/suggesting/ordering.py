@@ -11,7 +11,7 @@ _NEAREST_PACKAGES = 3
 
 
 def positions(encoder: Encoder, activity: Floats, steps: Floats) -> Floats:
-    """For each step, a number that grows as the work goes on. Neighbouring packages are listed in that order too."""
+    """For each step, a number that grows as the work goes on. Packages are listed in that order too."""
     likely = encoder.tag("package", np.vstack([activity, steps])).sum(0)[: len(packages())]
     nearest = [packages()[number] for number in sorted(np.argsort(-likely)[:_NEAREST_PACKAGES])]
     action = encoder.labels["action"][int(encoder.tag("action", activity).argmax())]

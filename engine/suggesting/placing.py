@@ -8,7 +8,7 @@ _ALWAYS_SAID = ("level", "building", "zone")
 
 
 def place_label(index: ScheduleIndex, row: int) -> str:
-    """In the planner's own words: the places in its name, and those of its WBS that tell it from its twins."""
+    """In the planner's words: the places in its name, and those of its WBS that tell it from twins."""
     activity, place = index.activities[row], index.described[row].place
     twins = [index.described[other].place for other in index.twins(row)]
     telling = {

@@ -39,7 +39,7 @@ class Suggester:
     def suggest(
         self, key: str, shown: Sequence[str] = (), seed: int = 0, count: int = COUNT
     ) -> list[Suggestion]:
-        """The project's own words first, then generated steps in the order of the work. Nothing in `shown` recurs."""
+        """The project's own words first, then generated steps in order. Nothing in `shown` recurs."""
         index, encoder = self._index, self._matcher.encoder
         row = index.row_of[key]
         if index.described[row].stage == "milestone" and index.activities[row].kind != "level_of_effort":
@@ -81,7 +81,7 @@ class Suggester:
         return found
 
     def _generate(self, row: int, seed: int) -> list[Suggestion]:
-        """From the activity's name and, where it clearly is one of the lexicon's packages, from that name too."""
+        """From the activity's name and, where it clearly is a package of the lexicon, from that too."""
         index, gpt2 = self._index, self._matcher.gpt2
         described, work = index.described[row], index.work_vectors[index.work_of[row]]
         prompts = [gpt2.prompter.activity(described.name, described.context[-1:])]
@@ -103,7 +103,7 @@ class Suggester:
         return [Suggestion(text) for text in self._generated[key] if not names_other_place(index, row, text)]
 
     def _linking_back(self, row: int, steps: Sequence[Suggestion]) -> Iterator[tuple[Suggestion, Task]]:
-        """Each step with the place, and with a WBS heading as well if only that tells the activity from its twins."""
+        """Each step with the place, and with a heading if only that tells the activity from its twins."""
         index = self._index
         label, heading = place_label(index, row), _telling_heading(index, row)
         for start in range(0, len(steps), 8):

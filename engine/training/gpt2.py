@@ -39,7 +39,7 @@ def _project(seed: str) -> Project:
 
 
 def _pairs(project: Project, prompter: Prompter, rng: Random) -> _Group:
-    """Two negatives for each positive, as in the paper: one from anywhere, and one that is hard to tell apart."""
+    """Two negatives for each positive, as in the paper: one from anywhere, and one from nearby."""
     project.rng.seed(rng.random())
     row = rng.choice(project.rows[rng.choice(project.works)])
     tasks, related = [], []

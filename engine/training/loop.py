@@ -18,7 +18,7 @@ def optimise(
     checkpoint: Path | None = None,
     on_checkpoint: Callable[[], None] = lambda: None,
 ) -> None:
-    """AdamW with warm-up and linear decay. It resumes from `checkpoint`, so `loss_at` must seed by its step."""
+    """AdamW with warm-up and decay. It resumes from `checkpoint`, so `loss_at` must seed by step."""
     optimiser = torch.optim.AdamW(groups, weight_decay=0.0, betas=(0.9, 0.98), fused=True)
     weights = [weight for group in optimiser.param_groups for weight in group["params"]]
     peaks = [group["lr"] for group in optimiser.param_groups]

@@ -1,5 +1,6 @@
 """Whole synthetic projects, coarse and detailed, whose tasks have known right answers."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
@@ -46,7 +47,8 @@ class Project:
         for name in rng.sample(site_chat()["milestones"]["names"], rng.randint(2, 15)):
             self._add(name, ("Milestones",), {}, [], "milestone")
         self.works = list(self.rows)
-        self._popularity = [rng.expovariate(1) ** 2 * (0.1 if _is_office(w) else 1) for w in self.works]
+        skew = rng.choice((0.0, 0.5, 1.0))
+        self._popularity = [rng.expovariate(1) ** skew * (0.08 if _is_office(w) else 1) for w in self.works]
 
     def _lay_out(self) -> dict[str, list[Spot]]:
         """The places that work repeats over, by what the package repeats by."""
@@ -150,9 +152,13 @@ class Project:
         """Submittals and orders for the very materials that the field installs."""
         rng, sequence = self.rng, next(s for s in sequences() if s.family == "paperwork")
         installed = [work for work in self.rows if not work.thing and work.package.action == "install"]
-        things = [(min(w.package.names, key=len),) * 3 for w in installed if rng.random() < 0.4]
+        things = [
+            (_material(self.activities[self.rows[w][0]].name),) * 3 for w in installed if rng.random() < 0.4
+        ]
         frames = {step: rng.choice(step.names) for step in sequence.steps if rng.random() < 0.6}
         heading = rng.choice(("Procurement", "Submittals", "Preconstruction"))
+        if heading == "Procurement" and rng.random() < 0.5:  # only the heading says that it is no field work
+            frames[sequence.steps[-1]] = "{}"
         for thing in [*things, *rng.sample(sequence.objects, 6)]:
             for step, frame in frames.items():
                 self._add(fill(frame, thing[0].title()), (heading,), {}, [Work(step, thing)])
@@ -196,6 +202,10 @@ class Project:
 
 
 _SIDES = ["east", "west", "north", "south"]
+
+
+def _material(name: str) -> str:
+    return re.sub(r"(?i)^(?:furnish & )?(?:install\w*|set|erect|hang)(?: of)? | - .*", "", name)
 
 
 def _is_office(work: Work) -> bool:

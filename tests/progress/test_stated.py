@@ -15,6 +15,7 @@ from engine.progress.stated import read_stated
         ("2 of 8 balconies coated", 25, "balconies coated"),
         ("lobby tile 3/4 done", 75, "lobby tile"),
         ("ramp paving two thirds of the way", 67, "ramp paving"),
+        ("fine grade 40%", 40, "fine grade"),
         ("mailboxes done", 100, "mailboxes"),
         ("the landing is poured", 100, "the landing is poured"),
         ("massetto finito", 100, "massetto"),
@@ -48,6 +49,7 @@ def test_progress_is_read_and_cut_out(text, percent, task):
         "protect finished floors",
         "finish drywall",
         "pour is delayed",
+        "the landing is cracked",
         "soffits 140%",
     ],
 )
