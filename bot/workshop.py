@@ -1,4 +1,4 @@
-"""Gives handlers a project's schedule and the matcher, loading each once."""
+"""Gives handlers a project's schedule and the models, loading each once."""
 
 import threading
 from collections import OrderedDict
@@ -13,6 +13,7 @@ from engine.plans.model import Activity, Schedule
 from storage.store import Store
 
 if TYPE_CHECKING:
+    from engine.grid.scorer import Scorer
     from engine.matching.index import ScheduleIndex
     from engine.matching.matcher import Matcher
     from engine.suggesting.suggester import Suggester
@@ -40,11 +41,17 @@ class OpenSchedule:
 
 class Workshop:
     def __init__(
-        self, store: Store, models: ModelStore, keep_vectors: bool = True, matcher: "Matcher | None" = None
+        self,
+        store: Store,
+        models: ModelStore,
+        keep_vectors: bool = True,
+        matcher: "Matcher | None" = None,
+        scorer: "Scorer | None" = None,
     ) -> None:
         self._store, self.models, self._keep_vectors = store, models, keep_vectors
         self._open: OrderedDict[int, OpenSchedule] = OrderedDict()
-        self._matcher = matcher
+        self._matcher, self._scorer = matcher, scorer
+        self._loading_scorer = threading.Lock()  # of its own, so that no task waits for it
         self._loading, self._opening = threading.Lock(), threading.Lock()
 
     @property
@@ -56,9 +63,20 @@ class Workshop:
                 self._matcher = Matcher.load(self.models)
             return self._matcher
 
+    @property
+    def scorer(self) -> "Scorer":
+        with self._loading_scorer:
+            if self._scorer is None:
+                from engine.grid.scorer import Scorer
+
+                self._scorer = Scorer.load(self.models)
+            return self._scorer
+
     def warm_up(self) -> None:
         """Loads the models, so that the first message does not wait for them."""
         self.matcher.encoder.embed(["warm up"])
+        if any(self._store.grids.has_draft(project.id) for project in self._store.projects.all()):
+            self.scorer.score(["warm up"])
 
     def schedule(self, project: int) -> OpenSchedule | None:
         if not (version := self._store.schedules.current(project)):

@@ -1,4 +1,4 @@
-"""Times the matcher and the suggester beside plain fp32 GPT-2, in one run, with the models loaded."""
+"""Times the matcher, the suggester and the scorer beside plain baselines, in one run, with the models loaded."""
 
 import logging
 import statistics
@@ -15,6 +15,9 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import GPT2LMHeadModel
 
+from engine.grid.reading.briefs import read_paragraph
+from engine.grid.scorer import Scorer
+from engine.grid.scoring import score_brief
 from engine.matching import gpt2
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
@@ -23,6 +26,7 @@ from engine.models.store import ModelStore
 from engine.plans.model import Activity
 from engine.suggesting import sampling
 from engine.suggesting.suggester import Suggester
+from engine.training.grid_data import written_examples
 from engine.training.projects import Project
 
 log = logging.getLogger(__name__)
@@ -123,6 +127,27 @@ class Bench:
             "five_suggestions_s": ours,
             "stock_generate_s": stock,
             "share_of_stock_generate": ours / stock,
+        }
+
+    def grid(self) -> Figures:
+        """The bundled sentences are half as long as a real brief's, so each here is two of them."""
+        log.info("Scoring a brief")
+        scorer, written = Scorer.load(self._matcher.store), [each.text for each in written_examples()]
+        chance = Random(0)
+        sentences = [f"{chance.choice(written).rstrip('.')}, {chance.choice(written)}" for _ in range(300)]
+
+        def weigh(paragraph: Sequence[str]) -> None:
+            score_brief(read_paragraph("\n\n".join(paragraph)), scorer)
+
+        weigh(sentences[:5])
+        whole = _seconds(partial(weigh, sentences))
+        singly = _seconds(lambda: [scorer.score([sentence]) for sentence in sentences])
+        return {
+            "paragraph_of_5_sentences_s": _median(
+                partial(weigh, sentences[n : n + 5]) for n in range(0, 50, 5)
+            ),
+            "300_sentences_s": whole,
+            "300_sentences_one_by_one_s": singly,
         }
 
     def _stock_generate(self, activity: Activity) -> None:

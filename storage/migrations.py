@@ -208,3 +208,18 @@ def lookaheads(db: sqlite_utils.Database) -> None:
             PRIMARY KEY (project, person, doubt)
         );
     """)
+
+
+@migrations()
+def briefs_and_grids(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE briefs (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            upload INTEGER REFERENCES uploads ON DELETE CASCADE, brief BLOB NOT NULL);
+        CREATE TABLE grid_edits (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE, edit TEXT NOT NULL);
+        CREATE TABLE published_grids (
+            project INTEGER REFERENCES projects ON DELETE CASCADE, version INTEGER,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE, grid BLOB NOT NULL,
+            PRIMARY KEY (project, version));
+    """)

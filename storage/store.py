@@ -2,6 +2,7 @@ from pathlib import Path
 
 from storage.changes import Changes
 from storage.database import Database
+from storage.grids import Grids
 from storage.inbox import Inbox
 from storage.lookaheads import Lookaheads
 from storage.outbox import Outbox
@@ -20,6 +21,7 @@ class Store:
         db = Database(path)
         self.transaction = db.transaction
         self.changes = Changes(db)
+        self.grids = Grids(db)
         self.inbox = Inbox(db)
         self.lookaheads = Lookaheads(db)
         self.outbox = Outbox(db)

@@ -4,11 +4,11 @@ import sys
 
 import typer
 
-from bot.cli import matching, measuring, running, training
+from bot.cli import grids, matching, measuring, running, training
 from engine.refusal import Refusal
 
 app = typer.Typer(
-    help="Ties field work back to the master schedule.",
+    help="Ties field work back to the master schedule, and a design brief to weighted objectives.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -16,7 +16,10 @@ app = typer.Typer(
 )
 for command in (running.serve, running.chat, matching.inspect, matching.match, matching.suggest):
     app.command()(command)
+app.command()(grids.grid)
 app.command()(measuring.bench)
+measuring.evaluate.command("grid")(grids.evaluate_grid)
+training.base.command("grid")(grids.train_grid)
 app.add_typer(measuring.evaluate, name="evaluate")
 app.add_typer(training.train, name="train")
 

@@ -80,7 +80,8 @@ def bench(
     store = shared.model_store()
     timed = Bench(store, activities)
     figures = {"device": str(store.device)} | {
-        name: round(value, 2) for name, value in (timed.matching() | timed.suggesting()).items()
+        name: round(value, 2)
+        for name, value in (timed.matching() | timed.suggesting() | timed.grid()).items()
     }
     if as_json:
         return shared.print_json(figures)

@@ -5,18 +5,34 @@ from bot.conversation import (
     drafting,
     files,
     finding,
+    grid_exports,
+    grid_talk,
+    grids,
     invitations,
     linking,
     lookaheads,
+    paragraphs,
     projects,
     review_workbook,
     reviewing,
     schedules,
+    subjects,
     suggesting,
     training,
     undoing,
 )
-from bot.conversation.turn import ADMIN, ANYONE, FIELD, PLANNER, Command, JobKind, QuestionKind, Turn
+from bot.conversation.turn import (
+    ADMIN,
+    ANYONE,
+    CLIENT,
+    FIELD,
+    PLANNER,
+    TENDER,
+    Command,
+    JobKind,
+    QuestionKind,
+    Turn,
+)
 from bot.conversation.words import means
 
 
@@ -34,9 +50,15 @@ COMMANDS: tuple[Command, ...] = (
     Command("review", FIELD, reviewing.review, lambda _, argument: means(argument, "workbook")),
     Command("suggest", FIELD, suggesting.suggest, _always),
     Command("draft", FIELD, drafting.draft, drafting.takes),
-    Command("why", FIELD, finding.why, _one_word),
+    Command("grid", TENDER, grids.show, grids.takes),
+    Command("sections", TENDER, grids.sections),
+    Command("edit", CLIENT, lambda turn, _: turn.reply("grid.how_to_edit")),
+    Command("publish", CLIENT, grids.publish, lambda _, argument: means(argument, "grid")),
+    Command("paragraph", ANYONE, paragraphs.insist, _always),
+    Command("why", FIELD | TENDER, subjects.why, subjects.why_takes),
+    Command("export", CLIENT, subjects.export, subjects.export_takes),
     Command("change", FIELD, undoing.change_link),
-    Command("undo", FIELD, undoing.undo, undoing.takes),
+    Command("undo", FIELD | CLIENT, undoing.undo, undoing.takes),
     Command("train", PLANNER, training.train),
     Command("project", ANYONE, projects.project, projects.takes),
     Command("invite", ANYONE, invitations.invite, invitations.names_roles),
@@ -56,6 +78,11 @@ QUESTIONS = {
     "sheet": QuestionKind(FIELD, lookaheads.answer),
     "reading": QuestionKind(FIELD, files.answer_reading),
     "replace": QuestionKind(PLANNER, schedules.answer_replace),
+    "paragraph": QuestionKind(ANYONE, paragraphs.answer),
+    "misread": QuestionKind(FIELD, paragraphs.answer_misread),
+    "grid": QuestionKind(TENDER, grid_talk.answer),
+    "grid_changed": QuestionKind(CLIENT, undoing.answer),
+    "publish": QuestionKind(CLIENT, grids.answer_publish),
     "bind": QuestionKind(ADMIN, projects.answer_bind),
 }
 
@@ -63,5 +90,6 @@ JOBS = {
     "file": JobKind(ANYONE, files.read_file),
     "review_workbook": JobKind(FIELD, review_workbook.send),
     "draft": JobKind(FIELD, drafting.run),
+    "grid_export": JobKind(CLIENT, grid_exports.run),
     "train": JobKind(PLANNER, training.run),
 }

@@ -14,6 +14,9 @@ def show_help(turn: Turn, commands: tuple[Command, ...]) -> Reply:
     """Only what this person may do."""
     roles = turn.roles()
     intro = [turn.say(f"commands.intro_{role}") for role in ("field", "planner") if {role, "planner"} & roles]
+    intro += [
+        turn.say(f"commands.intro_{role}") for role in ("committee", "client") if {role, "client"} & roles
+    ]
     lines = [
         f"{turn.say(f'commands.{each.name}_words').split(',')[0]} – {turn.say(f'commands.{each.name}')}"
         for each in commands

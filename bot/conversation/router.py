@@ -1,10 +1,10 @@
-"""Decides what a message is: an answer, a command, a file or a task."""
+"""Decides what a message is: an answer, a command, a file, a paragraph or a task."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.conversation import actions, invitations, linking
+from bot.conversation import actions, grid_edits, grid_talk, invitations, linking, paragraphs
 from bot.conversation.turn import ANYONE, FIELD, Answer, Command, Turn
 from bot.conversation.words import first_word, means, plain, spellings
 from engine.refusal import Refusal
@@ -47,15 +47,17 @@ def _read_later(turn: Turn, upload: int | None, caption: str) -> Answer:
 
 
 def _free_text(turn: Turn, text: str) -> Answer:
-    if text.startswith("/") and " " not in text:
+    if text.startswith("/") and " " not in text and not grid_edits.verb(text[1:]):
         raise Refusal("chat.unknown_command", word=text[:40])
     text = text.removeprefix("/")  # "/tieback hang rock" in Slack
     if linking.looks_like_answer(text):
         raise Refusal("chat.nothing_asked")
+    if (about_a_brief := grid_talk.understand(turn, text)) is not None:
+        return about_a_brief
     if not turn.chosen and turn.message.private and turn.person.admin:
         raise Refusal("schedules.none_yet")
     turn.require(FIELD)
-    return linking.take_tasks(turn, text)
+    return paragraphs.as_tasks(turn, text)
 
 
 def _command(turn: Turn, text: str) -> Route | None:

@@ -19,6 +19,7 @@ from storage.store import Store
 ROLES = ("field", "planner", "client", "committee")
 ADMIN, ANYONE = frozenset({"admin"}), frozenset({"known"})
 FIELD, PLANNER = frozenset({"field", "planner"}), frozenset({"planner"})
+CLIENT, TENDER = frozenset({"client"}), frozenset({"client", "committee"})
 
 
 @dataclass(frozen=True, slots=True)

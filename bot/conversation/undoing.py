@@ -2,13 +2,14 @@
 
 from bot.conversation import reviewing
 from bot.conversation.offers import present
-from bot.conversation.turn import FIELD, PLANNER, Answer, Reply, Turn
+from bot.conversation.turn import CLIENT, FIELD, PLANNER, Answer, Reply, Turn
 from bot.conversation.words import means, plain
 from engine.refusal import Refusal
 from storage.changes import Change
 from storage.questions import Question
 
 _REMEMBERED = 500
+_OF_THE_DRAFT = ("brief", "paragraph", "edit")
 
 
 def _latest(turn: Turn, subject: str) -> Change | None:
@@ -61,7 +62,10 @@ def change_link(turn: Turn, _: str) -> Answer:
 def _reverse(turn: Turn, change: Change | None) -> Answer:
     if not change:
         raise Refusal("linking.nothing_to_undo")
-    turn.require(PLANNER if change.kind == "schedule" else FIELD)
+    if change.kind == "publication":
+        raise Refusal("grid.stays_published")
+    private = change.kind in _OF_THE_DRAFT
+    turn.require(CLIENT if private else PLANNER if change.kind == "schedule" else FIELD)
     tasks = turn.store.tasks.decided_in(change.id)
     again = []
     if len(tasks) == 1 and turn.store.tasks.decision_count(tasks[0]) == 1:
@@ -72,6 +76,9 @@ def _reverse(turn: Turn, change: Change | None) -> Answer:
         if not turn.store.changes.standing(turn.project.id, change.id):
             raise Refusal("linking.nothing_to_undo")
         turn.store.changes.undo(turn.project.id, turn.person.id, change)
-        return [turn.reply(f"linking.undone_{change.kind}", subject=change.subject), *again]
+        return [
+            Reply(turn.say(f"linking.undone_{change.kind}", subject=change.subject), private=private),
+            *again,
+        ]
 
     return reverse

@@ -7,6 +7,7 @@ from bot.chat import Chat
 from bot.messages import File
 
 SCHEDULE = "alder-court.xer"
+BRIEF = "dip-scuola.md"
 TOUR = (
     "lvl 3 east hanging rock, about half",
     "1",
@@ -19,6 +20,10 @@ TOUR = (
     "accept",
     "tasks for drywall level 4 east",
     "1 2",
+    "Classrooms should be easy to rearrange for group work, and open straight onto the garden.",
+    f"/attach {BRIEF}",
+    "why O.1?",
+    "total 70",
 )
 
 

@@ -38,7 +38,8 @@ class Heard:
 
 
 class Site:
-    def __init__(self, home, matcher):
+    def __init__(self, home, matcher, scorer=None):
+        self._scorer = scorer
         self.home, self._matcher, self._numbers = home, matcher, itertools.count(1)
         self.now = datetime(2026, 6, 2, 15, tzinfo=UTC)
         self.restart()
@@ -47,8 +48,8 @@ class Site:
 
     def restart(self):
         self.store = Store(self.home / "tieback.db")
-        workshop = Workshop(self.store, self._matcher.store, matcher=self._matcher)
-        self.worker = Worker(Conversation(self.store, workshop, lambda: None), ["test"])
+        self.workshop = Workshop(self.store, self._matcher.store, matcher=self._matcher, scorer=self._scorer)
+        self.worker = Worker(Conversation(self.store, self.workshop, lambda: None), ["test"])
 
     def person(self, name, language="en"):
         return Person(self, name, language)

@@ -1,0 +1,126 @@
+"""`grid`, `train base grid` and `evaluate grid`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli import shared
+from bot.cli.shared import Json
+from prompts.catalog import say
+
+Sentences = Annotated[
+    Path, typer.Argument(help="A CSV of labelled sentences, such as the authors' file as published.")
+]
+Paper = Annotated[bool, typer.Option("--paper", help="Multilingual BERT, with the paper's hyperparameters.")]
+
+
+def grid(
+    file: Path,
+    lines: Annotated[
+        bool, typer.Option("--lines", help="Take each line as a sentence, repeats too.")
+    ] = False,
+    objectives: Annotated[
+        Path | None, typer.Option(help="A sheet of code,name,description, in place of the built-in list.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Weigh the objectives that a design brief states."""
+    from bot.channels.terminal import inert, read_file
+    from engine.grid.criteria import read_criteria
+    from engine.grid.editing import settle
+    from engine.grid.model import Draft
+    from engine.grid.reading.briefs import about_a_school, read_brief, read_lines
+    from engine.grid.scoring import score_brief
+    from engine.grid.weights import TENTHS, apportion, shown, summed
+
+    brief = (read_lines if lines else read_brief)(read_file(file).content, file.name)
+    own = read_criteria(read_file(objectives).content) if objectives else ()
+    from engine.grid.scorer import Scorer
+
+    with shared.progress_bar("Scoring") as on_progress:
+        brief = score_brief(brief, Scorer.load(shared.model_store()), own, on_progress)
+    counted = brief.sentences if lines else settle(Draft((brief,))).evidence
+    sums = dict.fromkeys((each.code for each in brief.criteria), 0.0) | summed(s.labels for s in counted)
+    tenths, source = apportion(sums, TENTHS), brief.source
+    notes = [say("grid.untrained")] if own else [] if about_a_school(counted) else [say("grid.not_a_school")]
+    if source.scanned_pages:
+        notes.append(say("grid.scanned_pages", pages=", ".join(map(str, source.scanned_pages))))
+    if as_json:
+        sentences = [{"text": each.text, "page": each.page, "labels": each.labels} for each in counted]
+        weights = {code: part / 10 for code, part in tenths.items()}
+        return shared.print_json(
+            {"sentences": sentences, "weights": weights, "notes": notes, **asdict(source)}
+        )
+    read = say("grid.read", count=len(counted), stating=sum(bool(each.labels) for each in counted))
+    print(inert("\n".join([f"{file.name}: {read}", *notes, ""])))
+    rows = (
+        (c.code, c.name["en"], shown(tenths[c.code], "en"), sum(c.code in each.labels for each in counted))
+        for c in sorted(brief.criteria, key=lambda criterion: -sums[criterion.code])
+    )
+    return shared.print_table(("Code", "Objective", "Weight", "Sentences"), rows)
+
+
+def train_grid(
+    sentences: Sentences,
+    output: Annotated[
+        Path | None,
+        typer.Option(help="The folder to write to. By default, the installed weights are replaced."),
+    ] = None,
+    paper: Paper = False,
+    seed: int = 0,
+) -> None:
+    """The objective scorer, from labelled sentences and the bundled model-written ones."""
+    from engine.grid.scorer import WEIGHTS
+    from engine.training.grid import OURS, PAPER, train_scorer
+
+    shared.log_progress()
+    out = output / WEIGHTS.name if output else WEIGHTS
+    train_scorer(sentences, out, shared.model_store(), PAPER if paper else OURS, seed)
+
+
+def evaluate_grid(
+    sentences: Sentences,
+    weights: Annotated[Path | None, typer.Option(help="A scorer other than the installed one.")] = None,
+    cross_validate: Annotated[
+        bool, typer.Option("--cross-validate", help="Train five times on the file, keeping twins together.")
+    ] = False,
+    paper: Annotated[bool, typer.Option("--paper", help="Cross-validate the paper's recipe.")] = False,
+    seed: int = 0,
+    as_json: Json = False,
+) -> None:
+    """Precision, recall and F1 per objective. Cross-validate sentences that the scorer was trained on."""
+    from engine.grid.objectives import objectives
+    from engine.grid.scorer import WEIGHTS, Scorer
+    from engine.training import grid_evaluation
+    from engine.training.grid import OURS, PAPER
+
+    shared.log_progress()
+    store = shared.model_store()
+    if cross_validate or paper:
+        result = grid_evaluation.cross_validate(sentences, store, PAPER if paper else OURS, seed)
+    else:
+        result = grid_evaluation.evaluate_scorer(Scorer.load(store, weights or WEIGHTS), sentences)
+    if as_json:
+        return shared.print_json(asdict(result))
+    known = {each.code: each for each in objectives()}
+    rows = (
+        (
+            each.code,
+            known[each.code].name["en"],
+            each.sentences,
+            *(
+                f"{figure:.2f}"
+                for figure in (each.precision, each.recall, each.f1, known[each.code].paper_f1)
+            ),
+            "under 0.5" if each.failing else "",
+        )
+        for each in result.objectives
+    )
+    shared.print_table(
+        ("Code", "Objective", "Sentences", "Precision", "Recall", "F1", "Paper's F1", ""), rows
+    )
+    totals = {"Macro-F1": result.macro_f1, "No-objective sentences left out": result.left_out}
+    shown = [f"{name}: {figure:.3f}" for name, figure in totals.items() if figure is not None]
+    return print("\n".join(["", f"Sentences: {result.sentences}", *shown]))

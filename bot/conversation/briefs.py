@@ -1,0 +1,47 @@
+"""A whole brief arrives as a file, and becomes the project's draft grid."""
+
+from pathlib import PurePath
+
+from bot.conversation import grids, projects
+from bot.conversation.display import short
+from bot.conversation.turn import CLIENT, FIELD, Answer, Reply, Turn
+from engine.grid.editing import settle
+from engine.grid.model import Draft
+from engine.grid.reading.briefs import is_brief, read_brief
+from engine.grid.scoring import score_brief
+from engine.refusal import Refusal
+from storage.uploads import Upload
+
+
+def claims(turn: Turn, upload: Upload) -> bool:
+    """A client can send nothing else. From the field, a PDF is more likely a printed schedule."""
+    roles = turn.roles()
+    if not roles & FIELD:
+        return bool(roles & CLIENT) or is_brief(upload.content, upload.name)
+    return bool(roles & CLIENT) and is_brief(upload.content, upload.name)
+
+
+def take(turn: Turn, upload: Upload) -> Answer:
+    turn.require(CLIENT)
+    starts_project = not turn.chosen and turn.message.private
+    title = short(PurePath(upload.name).stem, projects.MAX_NAME) if starts_project else turn.project.name
+    unscored = read_brief(upload.content, upload.name)
+    earlier = None if starts_project else turn.store.grids.draft(turn.project.id)
+    if earlier and earlier.briefs[0].source.sha256 == unscored.source.sha256:
+        return grids.present(turn, grids.visible(turn), title, turn.say("briefs.unchanged"))
+    brief = score_brief(
+        unscored, turn.workshop.scorer, on_progress=turn.reporter("briefs.scoring", seconds=10)
+    )
+    grid = settle(Draft((brief,)))
+    if not grid.weighted:
+        raise Refusal("briefs.no_objectives", name=short(upload.name), count=len(grid.evidence))
+    replies = grids.present(turn, grid, title, turn.say("briefs.replaces") if earlier else "")
+
+    def activate() -> list[Reply]:
+        if starts_project:
+            projects.create(turn, title)
+        change = turn.record("brief", short(upload.name))
+        turn.store.grids.add_brief(change, brief, turn.store.uploads.keep(upload, turn.project.id))
+        return replies
+
+    return activate

@@ -1,0 +1,50 @@
+"""Finds the criteria that people name, by code or in plain words."""
+
+import re
+
+from bot.conversation.words import plain, spellings
+from engine.grid.model import Criterion, Grid, Row
+
+_CODE = re.compile(r"([A-Za-z]{1,3})\.?(\d{1,3})\b\)?")
+_BETWEEN = re.compile(r"(?i)(?:[\s,;+&]|\b(?:and|with|e|con)\b)*")
+_STEM = 6
+
+
+def leading_codes(grid: Grid, text: str) -> tuple[list[str], str]:
+    """The codes that open the text, as "L.1, o2 and E.2" does, and the rest of it."""
+    known = {each.code.replace(".", "").casefold(): each.code for each in grid.criteria}
+    codes, end, start = [], 0, 0
+    while (found := _CODE.match(text, start)) and (code := known.get((found[1] + found[2]).casefold())):
+        codes.append(code)
+        start = end = found.end()
+        if between := _BETWEEN.match(text, end):
+            start = between.end()
+    return list(dict.fromkeys(codes)), text[end:].strip()
+
+
+def row_code(grid: Grid, code: str) -> str:
+    """A merged criterion answers to the code of any of its parts."""
+    return next((row.criterion.code for row in grid.rows if code in row.codes), code)
+
+
+def _stems(text: str) -> set[str]:
+    words = set(re.findall(r"[^\W\d]{3,}", plain(text))) - spellings("grid.filler_words")
+    return {word.rstrip("aeios")[:_STEM] for word in words}
+
+
+def rows_named(grid: Grid, text: str) -> list[Row]:
+    """By their codes, else those that best fit the words. A word counts most in a name or a group."""
+    codes = {code for found in _CODE.finditer(text) for code in leading_codes(grid, found[0])[0]}
+    if codes or _CODE.search(text):
+        return [row for row in grid.rows if codes & set(row.codes)]
+    asked = _stems(text)
+
+    def fit(criterion: Criterion) -> int:
+        name, group, description = (
+            _stems(" ".join(each.values()))
+            for each in (criterion.name, criterion.group, criterion.description)
+        )
+        return sum(4 if stem in name else 3 if stem in group else stem in description for stem in asked)
+
+    fits = [max(map(fit, (row.criterion, *row.parts))) for row in grid.rows]
+    return [row for row, each in zip(grid.rows, fits, strict=True) if each and each == max(fits)]

@@ -1,0 +1,133 @@
+"""A pasted paragraph: its sentences' objectives, its weights, and the taps that correct its routing."""
+
+from bot.conversation import grids, linking, projects
+from bot.conversation.display import short
+from bot.conversation.turn import CLIENT, FIELD, Answer, Ask, Reply, Turn
+from engine.grid.editing import settle
+from engine.grid.model import Brief, Draft, Grid
+from engine.grid.reading.briefs import read_paragraph
+from engine.grid.reading.sentences import identity
+from engine.grid.routing import DOUBTFUL, PARAGRAPH, paragraph_odds
+from engine.grid.scoring import score_brief
+from engine.refusal import Refusal
+from storage.questions import Question
+
+_SENTENCES_SHOWN, _FEWEST_WORDS = 30, 4
+
+
+def takes_tasks(turn: Turn) -> bool:
+    return bool(turn.roles() & FIELD and turn.chosen and turn.store.schedules.current(turn.chosen.id))
+
+
+def _may_score(turn: Turn) -> bool:
+    return turn.person.admin or bool(turn.store.projects.of_member(turn.person.id))
+
+
+def is_paragraph(turn: Turn, text: str) -> bool:
+    """Where no task could be linked, a doubtful text is read as a paragraph."""
+    least = PARAGRAPH if takes_tasks(turn) else DOUBTFUL
+    return len(text.split()) >= _FEWEST_WORDS and paragraph_odds(text) > least and _may_score(turn)
+
+
+def _scored(turn: Turn, text: str) -> Brief:
+    return score_brief(read_paragraph(text), turn.workshop.scorer)
+
+
+def score(turn: Turn, text: str) -> Reply:
+    if not _may_score(turn):
+        raise Refusal("access.no_project")
+    if not text:
+        raise Refusal("grid.paste_one")
+    grid = settle(Draft((_scored(turn, text),)))
+    buttons = ["add_to_grid"] if grid.weighted and turn.roles() & CLIENT else []
+    buttons += ["task"] if takes_tasks(turn) else []
+    weights = [turn.say("grid.paragraph_weights"), *grids.weight_lines(turn, grid)]
+    lines = [
+        *_sentence_lines(turn, grid),
+        "",
+        *(weights if grid.weighted else [turn.say("grid.weighs_nothing")]),
+    ]
+    return Reply("\n".join(lines), Ask("paragraph", {"text": text}, [turn.options(*buttons)], typed=False))
+
+
+def _sentence_lines(turn: Turn, grid: Grid) -> list[str]:
+    names, lines = {each.code: each.name[turn.language] for each in grid.criteria}, []
+    for number, sentence in enumerate(grid.evidence[:_SENTENCES_SHOWN], 1):
+        labels = [f"{code} {names[code]} · {sure:.0%}" for code, sure in sentence.labels.items()]
+        lines.append(f"{number}. “{short(sentence.text, 160)}”")
+        lines += [f"     {label}" for label in labels or [turn.say("grid.no_objective")]]
+    if len(grid.evidence) > _SENTENCES_SHOWN:
+        lines.append(turn.say("grid.more_sentences", count=len(grid.evidence) - _SENTENCES_SHOWN))
+    return lines
+
+
+def answer(turn: Turn, question: Question, value: str) -> Answer:
+    turn.close(question, value)
+    if value == "task":
+        turn.require(FIELD)
+        return linking.take_tasks(turn, question.data["text"], insist=True)
+    turn.require(CLIENT)
+    brief = _scored(turn, question.data["text"])
+
+    def change() -> Reply:
+        if not turn.chosen and turn.message.private:
+            projects.create(turn, turn.say("grid.new_project"))
+        before = turn.store.grids.draft(turn.project.id)
+        known = {identity(each.text) for each in settle(before).evidence} if before else set()
+        if not (new := {identity(each.text) for each in brief.sentences} - known):
+            raise Refusal("grid.already_added")
+        if before and any(each.source.sha256 == brief.source.sha256 for each in before.briefs):
+            raise Refusal("grid.already_added")  # and since excluded
+        added = turn.record("paragraph", short(brief.sentences[0].text, 60))
+        turn.store.grids.add_brief(added, brief, None)
+        lines = [turn.say("grid.paragraph_added", count=len(new)), ""]
+        return grids.changed(turn, lines + grids.weight_lines(turn, settle(grids.draft(turn))), added)
+
+    return change
+
+
+def as_tasks(turn: Turn, text: str) -> Answer:
+    """A text that might have been a paragraph is linked as a task, with a button to say otherwise."""
+    linked = linking.take_tasks(turn, text)
+    if len(text.split()) < _FEWEST_WORDS or paragraph_odds(text) <= DOUBTFUL:
+        return linked
+
+    def change() -> list[Reply]:
+        changes, mine = turn.store.changes, (turn.project.id, turn.person.id)
+        earlier = changes.latest_by(*mine, 1)
+        replies = linked() if callable(linked) else linked
+        made = [
+            c.id for c in changes.latest_by(*mine, linking.MAX_LINES) if not earlier or c.id > earlier[0].id
+        ]
+        ask = Ask("misread", {"text": text, "changes": made}, [turn.options("paragraph")], typed=False)
+        return [
+            *([replies] if isinstance(replies, Reply) else replies),
+            Reply(turn.say("grid.read_as_task"), ask),
+        ]
+
+    return change
+
+
+def insist(turn: Turn, text: str) -> Answer:
+    """`paragraph TEXT`, or `paragraph` alone after a text that was taken for a task."""
+    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    if not text and last and last.kind == "misread" and last.answer is None:
+        turn.switch_to(last.project)
+        return answer_misread(turn, last, "paragraph")
+    return score(turn, text)
+
+
+def answer_misread(turn: Turn, question: Question, value: str) -> Answer:
+    reply = score(turn, question.data["text"])
+    for offer in turn.open_questions():
+        if offer.batch == question.batch:
+            turn.close(offer, value)
+    turn.close(question, value)
+
+    def withdraw_tasks() -> Reply:
+        for made in question.data["changes"]:
+            if mention := turn.store.changes.standing(turn.project.id, made):
+                turn.store.changes.undo(turn.project.id, turn.person.id, mention)
+        return reply
+
+    return withdraw_tasks

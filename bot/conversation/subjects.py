@@ -1,0 +1,25 @@
+"""`why` and `export` serve several subjects: the one named, else what the sender last worked on."""
+
+from bot.conversation import finding, grid_exports, grid_talk, grids
+from bot.conversation.turn import FIELD, Answer, Turn
+from bot.conversation.words import first_word, means
+
+
+def why_takes(turn: Turn, subject: str) -> bool:
+    return " " not in subject or (len(subject.split()) <= 10 and grid_talk.in_hand(turn, subject))
+
+
+def why(turn: Turn, subject: str) -> Answer:
+    if grid_talk.in_hand(turn, subject) or grid_talk.names_objective(turn, subject):
+        return grid_talk.why(turn, subject)
+    turn.require(FIELD)
+    return finding.why(turn, subject)
+
+
+def export_takes(turn: Turn, subject: str) -> bool:
+    return means(first_word(subject)[0], "grid") or grids.names_version(turn, subject)
+
+
+def export(turn: Turn, subject: str) -> Answer:
+    word, rest = first_word(subject)
+    return grid_exports.export(turn, rest if means(word, "grid") else subject)

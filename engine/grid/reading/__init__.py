@@ -1,0 +1,1 @@
+"""Reads a brief into sentences, with their pages and sections."""

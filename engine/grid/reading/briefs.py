@@ -1,0 +1,115 @@
+"""The way in: a file's bytes, recognised by their content, or a pasted paragraph."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from engine.grid.model import Brief, Evidence, Sentence, Source
+from engine.grid.reading.limits import check
+from engine.grid.reading.lines import Line, with_headings, without_contents
+from engine.grid.reading.sentences import clean, sentences_in
+from engine.grid.reading.text import read_markdown, read_text
+from engine.grid.routing import PARAGRAPH, paragraph_odds
+from engine.plans.limits import MEGABYTE
+from engine.plans.refusals import NotAPlan
+from engine.plans.text import decode
+from engine.refusal import Refusal
+
+_OTHER_FORMATS = (
+    b"PK\x03\x04",
+    b"\xd0\xcf\x11\xe0",
+    b"{\\rtf",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"ERMHDR",
+    b"<?xml",
+)
+_MARKDOWN, _SHEETS = (".md", ".markdown"), (".csv", ".tsv", ".xer", ".xml", ".mpx")
+_SCHOOL = re.compile(
+    r"(?i)\b(?:scuol|scolastic|alunn|student|didattic|docent|insegna|pedagog|apprendim|aul[ae]\b|school|pupil"
+    r"|classroom|teach|learning)"
+)
+
+
+def _is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024]
+
+
+def _is_word(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04") and b"word/document" in data
+
+
+def is_brief(data: bytes, name: str) -> bool:
+    """A document or prose, rather than a schedule or a list of tasks."""
+    suffix = PurePath(name).suffix.lower()
+    if _is_pdf(data) or _is_word(data) or suffix in _MARKDOWN:
+        return True
+    if suffix in _SHEETS or data.startswith(_OTHER_FORMATS):
+        return False
+    try:
+        opening = decode(data[:50_000], None)
+    except NotAPlan:
+        return False
+    return not opening.lstrip().startswith("<") and paragraph_odds(opening) > PARAGRAPH
+
+
+def read_brief(data: bytes, name: str) -> Brief:
+    check("megabytes", len(data) / MEGABYTE)
+    pages, scanned = None, list[int]()
+    if _is_pdf(data):
+        from engine.grid.reading.pdf import read_pdf
+
+        lines, pages, scanned = read_pdf(data, name)
+    elif _is_word(data):
+        from engine.grid.reading.word import read_word
+
+        lines = read_word(data)
+        check("characters", sum(len(line.text) for line in lines))
+    else:
+        text = _decoded(data, name)
+        marked = PurePath(name).suffix.lower() in _MARKDOWN or re.search(r"(?m)^#{1,4} \w", text)
+        lines = read_markdown(text) if marked else read_text(text)
+    source = Source(clean(name) or "–", hashlib.sha256(data).hexdigest(), pages, tuple(scanned))
+    return _brief(source, with_headings(without_contents(lines)))
+
+
+def read_paragraph(text: str) -> Brief:
+    lines = read_text(text.replace("\f", "\n"))
+    return _brief(Source("", hashlib.sha256(text.encode()).hexdigest()), lines)
+
+
+def read_lines(data: bytes, name: str) -> Brief:
+    """Each line that is not blank is one sentence."""
+    check("megabytes", len(data) / MEGABYTE)
+    lines = [clean(line) for line in re.split(r"\r\n?|\n", _decoded(data, name)) if line.strip()]
+    check("sentences", len(lines))
+    if not lines:
+        raise Refusal("files.empty")
+    return Brief(Source(name, hashlib.sha256(data).hexdigest()), ("",), tuple(map(Sentence, lines)))
+
+
+def _decoded(data: bytes, name: str) -> str:
+    check("characters", len(data) / 4)
+    if not data:
+        raise Refusal("files.empty")
+    if _is_pdf(data) or data.startswith(_OTHER_FORMATS):
+        raise Refusal("briefs.other_format", name=name)
+    try:
+        text = decode(data, None)
+    except NotAPlan:
+        raise Refusal("briefs.other_format", name=name) from None
+    check("characters", len(text))
+    return text
+
+
+def _brief(source: Source, lines: list[Line]) -> Brief:
+    headings, sentences = sentences_in(lines)
+    check("sentences", len(sentences))
+    if not sentences:
+        raise Refusal("briefs.no_sentences")
+    return Brief(source, tuple(headings), tuple(sentences))
+
+
+def about_a_school(sentences: Sequence[Sentence | Evidence]) -> bool:
+    return sum(bool(_SCHOOL.search(each.text)) for each in sentences) >= 0.08 * len(sentences)

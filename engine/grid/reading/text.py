@@ -1,0 +1,44 @@
+"""Plain text and Markdown."""
+
+import re
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from engine.grid.reading.lines import Line, without_margins
+from engine.grid.reading.sentences import clean
+
+
+def read_text(text: str) -> list[Line]:
+    """Form feeds, as a PDF saved as text has them, mark pages."""
+    pages = text.split("\f")
+    if len(pages) == 1:
+        return _lines(text, None)
+    return without_margins([_lines(page, number) for number, page in enumerate(pages, 1)])
+
+
+def _lines(text: str, page: int | None) -> list[Line]:
+    written = ["", *map(clean, text.splitlines())]
+    return [Line(line, page, gap=not before) for before, line in pairwise(written) if line]
+
+
+def read_markdown(text: str) -> list[Line]:
+    lines: list[Line] = []
+    tokens = MarkdownIt("commonmark").enable("table").parse(text)
+    for position, token in enumerate(tokens):
+        if token.type == "code_block":  # indented prose
+            lines += _lines(token.content, None)
+        elif token.type == "inline" and not re.fullmatch(r"\[[^\]]*\]\(#[^)]*\)", token.content):
+            opened = {each.type for each in tokens[max(position - 2, 0) : position]}
+            item = bool(opened & {"list_item_open", "td_open", "th_open"})
+            parts = filter(None, map(clean, "".join(map(_written, token.children or ())).split("\n")))
+            heading = "heading_open" in opened
+            lines += [Line(part, None, heading, item and not n, not n) for n, part in enumerate(parts)]
+    return lines
+
+
+def _written(token: Token) -> str:
+    if token.type in ("softbreak", "hardbreak"):
+        return "\n"
+    return token.content if token.type in ("text", "code_inline") else ""

@@ -1,0 +1,49 @@
+"""The paper's formula, and rounding that keeps the sum."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from engine.grid.model import Grid, Labels, Row
+from prompts.catalog import Language
+
+TENTHS = 1000
+
+
+def summed(labels: Iterable[Labels]) -> Labels:
+    sums: Labels = defaultdict(float)
+    for sentence in labels:
+        for code, confidence in sentence.items():
+            sums[code] += confidence
+    return dict(sums)
+
+
+def percents(sums: Mapping[str, float]) -> dict[str, float]:
+    """An objective's summed confidence over the sum for all objectives."""
+    whole = sum(sums.values())
+    return {code: 100 * part / whole if whole else 0.0 for code, part in sums.items()}
+
+
+def apportion(weights: Mapping[str, float], total: int) -> dict[str, int]:
+    """Whole numbers that sum to `total`, by largest remainder. A tie goes to the heavier, then the earlier."""
+    whole = sum(map(Fraction, weights.values()))
+    if not whole:
+        return dict.fromkeys(weights, 0)
+    quotas = {key: Fraction(weight) * total / whole for key, weight in weights.items()}
+    shares = {key: int(quota) for key, quota in quotas.items()}
+    neediest = sorted(quotas, key=lambda key: (shares[key] - quotas[key], -quotas[key]))
+    for key in neediest[: total - sum(shares.values())]:
+        shares[key] += 1
+    return shares
+
+
+def by_group(grid: Grid, language: Language) -> dict[str, list[Row]]:
+    """The heaviest group first. A group weighs what its rows show, so both lists add up."""
+    groups: dict[str, list[Row]] = defaultdict(list)
+    for row in grid.weighted:
+        groups[row.criterion.group[language]].append(row)
+    return dict(sorted(groups.items(), key=lambda group: -sum(row.tenths for row in group[1])))
+
+
+def shown(tenths: int, language: Language) -> str:
+    return f"{tenths // 10}{',' if language == 'it' else '.'}{tenths % 10}%"

@@ -1,0 +1,101 @@
+"""The grid as a PDF that a design team can read with nothing else at hand."""
+
+import io
+import textwrap
+from functools import cache
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
+
+from matplotlib import get_data_path
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import cm
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.platypus import Image, Paragraph, SimpleDocTemplate, Table
+
+from engine.grid.model import Grid
+from engine.grid.weights import TENTHS, by_group, shown
+from engine.grid.writing.chart import BLUE, chart
+from engine.grid.writing.wording import evidence_for, place, record, status
+from prompts.catalog import Language, say
+
+_FONT, _BOLD, _QUOTES = "DejaVuSans", "DejaVuSans-Bold", 2
+_BODY = ParagraphStyle("body", fontName=_FONT, fontSize=9, leading=12.5, spaceAfter=4)
+_QUOTE = ParagraphStyle("quote", _BODY, leftIndent=12, textColor="#333333")
+_STRONG = ParagraphStyle("strong", _BODY, fontName=_BOLD, keepWithNext=True)
+_HEADING = ParagraphStyle("heading", _STRONG, fontSize=12, leading=16, spaceBefore=12, textColor=BLUE)
+_TITLE = ParagraphStyle("title", _HEADING, fontSize=18, leading=23, spaceBefore=0)
+
+
+@cache
+def _register_fonts() -> None:
+    """Matplotlib's, as the standard PDF fonts lack most of Unicode."""
+    for name in (_FONT, _BOLD):
+        pdfmetrics.registerFont(TTFont(name, str(Path(get_data_path(), "fonts", "ttf", f"{name}.ttf"))))
+
+
+def _text(text: str, style: ParagraphStyle = _BODY) -> Paragraph:
+    return Paragraph(escape(text), style)
+
+
+def grid_pdf(grid: Grid, title: str, language: Language) -> bytes:
+    _register_fonts()
+
+    def said(key: str, style: ParagraphStyle = _BODY) -> Paragraph:
+        return _text(say(f"tender.{key}", language, total=grid.total, sentences=len(grid.evidence)), style)
+
+    def footer(canvas: Any, page: Any) -> None:
+        canvas.setFont(_FONT, 7.5)
+        canvas.drawString(2.2 * cm, 1.2 * cm, textwrap.shorten(f"{status(grid, language)} · {title}", 105))
+        canvas.drawRightString(A4[0] - 2.2 * cm, 1.2 * cm, str(page.page))
+
+    story = [said("grid_title", _TITLE), _text(title, _STRONG), _text(status(grid, language)), said("intro")]
+    story.append(Image(io.BytesIO(chart(grid, title, language)), 15 * cm, 19 * cm, kind="proportional"))
+    story += [said("criteria_title", ParagraphStyle("over_table", _HEADING, keepWithNext=False))]
+    story += [_table(grid, language), said("method_title", _HEADING), said("method")]
+    for heading, lines in record(grid, language):
+        story += [_text(heading, _STRONG), *(_text(line, _QUOTE) for line in lines)]
+    story.append(said("quotes_title", _HEADING))
+    for row in grid.weighted:
+        if quotes := evidence_for(grid, row)[:_QUOTES]:
+            story.append(_text(f"{row.criterion.code} {row.criterion.name[language]}", _STRONG))
+            story += [
+                _text(f"“{textwrap.shorten(each.text, 600)}” ({place(grid, each, language)})", _QUOTE)
+                for each, _ in quotes
+            ]
+    saved = io.BytesIO()
+    margins: dict[str, Any] = {f"{side}Margin": 2 * cm for side in ("left", "right", "top", "bottom")}
+    document = SimpleDocTemplate(saved, pagesize=A4, title=title, author="", invariant=True, **margins)
+    document.build(story, onFirstPage=footer, onLaterPages=footer)
+    return saved.getvalue()
+
+
+def _table(grid: Grid, language: Language) -> Table:
+    cells: list[list[Any]] = [
+        [say(f"tender.{key}", language) for key in ("code", "criterion", "weight", "points")]
+    ]
+    shaded = [0]
+    for group, rows in by_group(grid, language).items():
+        shaded.append(len(cells))
+        tenths, points = sum(row.tenths for row in rows), sum(row.points for row in rows)
+        cells.append(["", _text(group, _STRONG), shown(tenths, language), points])
+        for row in rows:
+            each = row.criterion
+            about = [_text(each.name[language]), _text(each.description[language], _QUOTE)]
+            cells.append(
+                [_text(each.code.replace("+", " + ")), about, shown(row.tenths, language), row.points]
+            )
+    shaded.append(len(cells))
+    cells.append(["", say("tender.total", language), shown(TENTHS, language), grid.total])
+    style: list[Any] = [
+        ("FONT", (0, 0), (-1, -1), _FONT, 9),
+        ("ALIGN", (2, 0), (-1, -1), "RIGHT"),
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#b8c4d0"),
+        *(("BACKGROUND", (0, row), (-1, row), "#e3ebf3") for row in shaded),
+        *(("FONT", (0, row), (-1, row), _BOLD, 9) for row in shaded),
+        *(("NOSPLIT", (0, row), (-1, row + 1)) for row in shaded[1:-1]),
+    ]
+    return Table(cells, [1.8 * cm, 11.2 * cm, 2 * cm, 1.6 * cm], style=style, repeatRows=1)
