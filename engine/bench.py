@@ -1,4 +1,4 @@
-"""Times the matcher, the suggester and the scorer beside plain baselines, in one run, with the models loaded."""
+"""Times the matcher, the suggester and the scorer beside plain baselines, with the models loaded."""
 
 import logging
 import statistics
