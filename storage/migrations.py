@@ -167,8 +167,10 @@ def schedules_and_links(db: sqlite_utils.Database) -> None:
             change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
             task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
             text TEXT NOT NULL,
+            sent TEXT NOT NULL,
             day TEXT NOT NULL,
             percent REAL,
+            facts TEXT NOT NULL,
             planned TEXT
         );
         CREATE INDEX mentions_by_task ON mentions (task);
@@ -222,4 +224,27 @@ def briefs_and_grids(db: sqlite_utils.Database) -> None:
             project INTEGER REFERENCES projects ON DELETE CASCADE, version INTEGER,
             change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE, grid BLOB NOT NULL,
             PRIMARY KEY (project, version));
+    """)
+
+
+@migrations()
+def progress(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE shares (
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+            activity TEXT NOT NULL,
+            share REAL NOT NULL,
+            PRIMARY KEY (change, task)
+        );
+        CREATE TABLE verdicts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            verdict TEXT NOT NULL
+        );
+        CREATE INDEX verdicts_by_change ON verdicts (change);
+        CREATE TABLE baselines (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            schedule BLOB NOT NULL
+        );
     """)

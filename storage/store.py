@@ -7,6 +7,7 @@ from storage.inbox import Inbox
 from storage.lookaheads import Lookaheads
 from storage.outbox import Outbox
 from storage.people import People
+from storage.progress import Progress
 from storage.projects import Projects
 from storage.questions import Questions
 from storage.schedules import Schedules
@@ -26,6 +27,7 @@ class Store:
         self.lookaheads = Lookaheads(db)
         self.outbox = Outbox(db)
         self.people = People(db)
+        self.progress = Progress(db)
         self.projects = Projects(db)
         self.questions = Questions(db)
         self.schedules = Schedules(db)

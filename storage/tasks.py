@@ -11,9 +11,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from engine.plans.model import PlannedTask
+from engine.progress.model import Facts
 from storage.database import Repository
 
-_PLANNED = TypeAdapter(PlannedTask)
+_PLANNED, _FACTS = TypeAdapter(PlannedTask), TypeAdapter(Facts)
 _TASKS = """
     SELECT t.id, t.identity, t.text, t.context, d.keys, p.name, c.made_at, c.id, (
         SELECT percent FROM mentions m JOIN standing_changes mc ON mc.id = m.change
@@ -84,6 +85,10 @@ class Tasks(Repository):
         assert task
         return task
 
+    def retire(self, task: int) -> None:
+        """It keeps its link and its history, but the same words are a new task from now on."""
+        self._db.run("UPDATE tasks SET identity = identity || '#' || id WHERE id = ?", task)
+
     def decided(self, project: int) -> list[Task]:
         """Newest decision first."""
         rows = self._db.rows(f"{_TASKS} WHERE t.project = ? AND d.id IS NOT NULL ORDER BY d.id DESC", project)
@@ -116,14 +121,22 @@ class Tasks(Repository):
         change: int,
         task: int,
         text: str,
-        day: date,
-        percent: float | None,
+        sent: date,
+        facts: Facts | None,
+        day: date | None = None,
         planned: PlannedTask | None = None,
     ) -> None:
-        """`planned` is the whole row, where the mention came in a sheet."""
-        row = _PLANNED.dump_json(planned).decode() if planned else None
+        """`day` is that of the work, where it is not the day `sent`. `planned` is a sheet's whole row."""
         self._db.insert(
-            "mentions", change=change, task=task, text=text, day=day.isoformat(), percent=percent, planned=row
+            "mentions",
+            change=change,
+            task=task,
+            text=text,
+            sent=sent.isoformat(),
+            day=(day or sent).isoformat(),
+            percent=facts and facts.percent,
+            facts=_FACTS.dump_json(facts or Facts(), exclude_defaults=True).decode(),
+            planned=_PLANNED.dump_json(planned).decode() if planned else None,
         )
 
     def decide(self, change: int, task: int, keys: Sequence[str], offered: Sequence[str]) -> None:

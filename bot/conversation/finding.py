@@ -67,7 +67,13 @@ def _offer_found(turn: Turn, question: Question, words: str) -> Reply:
     found = Offer.of(search(turn, words), earlier.task, earlier.text, earlier.percent)
     turn.close(question, "search")
     # The probabilities are those of the search words, not of the task, so they are not shown.
-    offer = replace(found, probabilities=[], reviewing=earlier.reviewing, position=earlier.position)
+    offer = replace(
+        found,
+        probabilities=[],
+        reviewing=earlier.reviewing,
+        position=earlier.position,
+        details=earlier.details,
+    )
     return present(turn, offer, question.batch)
 
 
@@ -101,7 +107,12 @@ def links(turn: Turn, words: str, start: int = 0) -> Answer:
         text = short(" › ".join((*task.context, task.text)))
         return f"• {text}{progress}\n     → {' + '.join(targets) or turn.say('linking.no_activity')} ({who})"
 
-    entries = [entry(task) for task in turn.store.tasks.decided(turn.project.id)]
+    newest: dict[object, Task] = {}
+    for task in turn.store.tasks.decided(turn.project.id):  # a retired task gives way to its successor
+        newest.setdefault(
+            (task.identity.removesuffix(f"#{task.id}"), task.decision and task.decision.keys), task
+        )
+    entries = list(map(entry, newest.values()))
     entries = [each for each in entries if all(word in plain(each) for word in plain(words).split())]
     if not entries:
         return turn.reply("linking.no_links_like" if words else "linking.no_links")

@@ -1,20 +1,20 @@
 """The main job: a task comes in, activities are offered, and a person confirms the link."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation import reviewing
-from bot.conversation.display import percent, short, title
-from bot.conversation.offers import Offer, present, quoted
+from bot.conversation import reporting, reviewing
+from bot.conversation.display import percent, short
+from bot.conversation.offers import Offer, details, present, quoted
 from bot.conversation.turn import Answer, Ask, Reply, Turn
 from bot.conversation.words import means, plain
-from engine.matching.model import Match, Query
+from engine.matching.model import Query
 from engine.matching.place_table import overlap
 from engine.matching.places import Gazetteer
+from engine.progress.reading import read_report
 from engine.refusal import Refusal
 from storage.questions import Question
-from storage.tasks import Task, identity
+from storage.tasks import identity
 
 MAX_LINES, MAX_TASK = 20, 500
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,2}[.)])\s+")
@@ -31,31 +31,52 @@ def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
     lines = [line for raw in text.splitlines() if (line := _BULLET.sub("", raw).strip())]
     if len(lines) > MAX_LINES or any(len(line) > MAX_TASK for line in lines):
         raise Refusal("linking.too_much", lines=MAX_LINES, length=MAX_TASK)
-    recent = turn.store.tasks.recent_keys(turn.project.id, turn.person.id)
-    matches = turn.workshop.match(turn.opened, [Query(line, (), turn.today, recent) for line in lines])
-    found = {
-        identity(m.task): (line, m) for line, m in zip(lines, matches, strict=True) if insist or not m.chatter
-    }
+    reports = [read_report(line, turn.today) for line in lines]
+    if len(lines) == 1 and not reports[0].task and (reports[0].facts.is_progress or turn.message.reply_to):
+        return reporting.follow_up(turn, lines[0], reports[0])
+    if any(report.facts.is_progress and not report.task for report in reports):
+        raise Refusal("progress.which_task")
+    project, tasks = turn.project.id, turn.store.tasks
+    recent = tasks.recent_keys(project, turn.person.id)
+    texts = [report.task or line for line, report in zip(lines, reports, strict=True)]
+    matches = turn.workshop.match(turn.opened, [Query(text, (), turn.today, recent) for text in texts])
+    found = [
+        (line, text, report, match)
+        for line, text, report, match in zip(lines, texts, reports, matches, strict=True)
+        if insist or not match.chatter
+    ]
     if not found:
         return Reply(
             turn.say("chat.chatter"), Ask("chatter", {"text": text}, [turn.options("task")], typed=False)
         )
 
+    doubts = {
+        identity(text): doubt
+        for _, text, report, _ in found
+        if (doubt := reporting.doubt_about(turn, tasks.find(project, text), report))
+    }
+
     def change() -> list[Reply]:
-        replies, offers = [], []
-        for line, match in found.values():
-            task = turn.store.tasks.ensure(turn.project.id, match.task or line)
-            mention = turn.record("mention", quoted(task.text, match.percent))
-            turn.store.tasks.mention(mention, task.id, line, turn.today, match.percent)
-            offer = Offer.of(match, task.id, task.text, match.percent)
+        replies, offers, leads = [], {}, {}
+        for line, text, report, match in found:
+            task, lead = tasks.ensure(project, text), ""
+            offer = offers.get(task.id) or Offer.of(match, task.id, task.text, None)
+            if task.decision and task.identity in doubts:
+                lead = turn.say("progress.last_time", activities=reporting.titles(turn, task.decision.keys))
+                tasks.retire(task.id)
+                task = tasks.ensure(project, text)
+                offer, leads[task.id] = replace(doubts[task.identity], task=task.id), lead
+            mention = reporting.note(turn, task, line, report)
             if reviewing.is_settled(turn, task):
-                replies.append(_known(turn, task, match, mention))
+                replies.append(reporting.known(turn, task, report, mention))
             else:
-                offers.append(offer)
-        if len(offers) > 1:
-            offers = [replace(offer, position=f"{n}/{len(offers)}") for n, offer in enumerate(offers, 1)]
-        notes = [""] * (len(offers) - 1) + [turn.say("linking.in_order") if len(offers) > 1 else ""]
-        return replies + [present(turn, offer, note=note) for offer, note in zip(offers, notes, strict=False)]
+                offers[task.id] = replace(offer, percent=report.facts.percent, details=details(turn, report))
+        several = len(offers) > 1
+        for number, offer in enumerate(offers.values(), 1):
+            placed = replace(offer, position=f"{number}/{len(offers)}") if several else offer
+            note = turn.say("linking.in_order") if several and number == len(offers) else ""
+            replies.append(present(turn, placed, lead=leads.get(offer.task, ""), note=note))
+        return replies
 
     return change
 
@@ -63,21 +84,6 @@ def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
 def answer_chatter(turn: Turn, question: Question, value: str) -> Answer:
     turn.close(question, value)
     return take_tasks(turn, question.data["text"], insist=True)
-
-
-def _known(turn: Turn, task: Task, match: Match, mention: int) -> Reply:
-    keys = task.decision.keys if task.decision else ()
-    state = (
-        turn.say("linking.known", activities=_titles(turn, keys))
-        if keys
-        else turn.say("linking.known_outside")
-    )
-    ask = Ask("known", {"task": task.id, "change": mention}, [turn.options("change", "undo")], typed=False)
-    return Reply(f"{quoted(task.text, match.percent)}\n{state}", ask)
-
-
-def _titles(turn: Turn, keys: Sequence[str]) -> str:
-    return " + ".join(title(turn.opened.by_key[key]) for key in keys)
 
 
 def read_answer(turn: Turn, question: Question, text: str) -> str | None:
@@ -158,7 +164,7 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
 def _decide(turn: Turn, question: Question, offer: Offer, keys: list[str]) -> Answer:
     at = "" if offer.percent is None else turn.say("linking.at", percent=percent(offer.percent))
     outcome = (
-        turn.say("linking.linked", activities=_titles(turn, keys), at=at)
+        turn.say("linking.linked", activities=reporting.titles(turn, keys), at=at)
         if keys
         else turn.say("linking.outside")
     )
@@ -175,9 +181,10 @@ def _decide(turn: Turn, question: Question, offer: Offer, keys: list[str]) -> An
 
     def change() -> list[Reply]:
         decided = turn.record(
-            "link", f"{quoted(offer.text, None)} → {_titles(turn, keys) or turn.say('linking.no_activity')}"
+            "link",
+            f"{quoted(offer.text, None)} → {reporting.titles(turn, keys) or turn.say('linking.no_activity')}",
         )
         turn.store.tasks.decide(decided, offer.task, keys, offer.shown)
-        return [turn.undoable(outcome, decided), *following]
+        return [reporting.receipt(turn, outcome, task, keys, decided, ["undo"]), *following]
 
     return change

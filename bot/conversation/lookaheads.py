@@ -3,15 +3,15 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from dataclasses import dataclass, replace
+from datetime import timedelta
 
-from bot.conversation import reviewing, undoing
+from bot.conversation import reporting, reviewing, undoing
 from bot.conversation.display import short, title
 from bot.conversation.turn import Answer, Ask, Option, Reply, Turn
 from engine.matching.model import Match, Query, queries_of
 from engine.plans.model import Lookahead, PlannedTask
-from engine.progress.stated import read_stated
+from engine.progress.reading import Report, read_row
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.tasks import Task, identity
@@ -19,48 +19,34 @@ from storage.uploads import Upload
 
 MAX_TASKS = 5_000
 _EXAMPLES = 3
+_LAPSE = timedelta(21)
 
 
 @dataclass(frozen=True)
 class _Row:
     planned: PlannedTask
     query: Query
-    text: str
-    percent: float | None
+    report: Report
     occurrence: int
+
+    @property
+    def text(self) -> str:
+        return self.report.task
 
     @property
     def identity(self) -> str:
         return identity(self.text, self.planned.context, self.occurrence)
 
 
-def _rows(plan: Lookahead, queries: Sequence[Query]) -> list[_Row]:
+def _rows(turn: Turn, plan: Lookahead, queries: Sequence[Query]) -> list[_Row]:
     """A text that repeats within a section is another task; one that recurs in another week is the same."""
     seen, rows = Counter[tuple[object, str]](), []
     for planned, query in zip(plan.tasks, queries, strict=True):
-        stated = read_stated(planned.text)
-        text = stated.task or planned.text
-        repeat = (planned.sheet, planned.week), identity(text, planned.context)
+        report = read_row(planned, turn.today)
+        repeat = (planned.sheet, planned.week), identity(report.task, planned.context)
         seen[repeat] += 1
-        rows.append(
-            _Row(
-                planned,
-                query,
-                text,
-                stated.percent if planned.percent is None else planned.percent,
-                seen[repeat],
-            )
-        )
+        rows.append(_Row(planned, query, report, seen[repeat]))
     return rows
-
-
-def _day_of(row: _Row, today: date) -> date:
-    """Progress dates from the end of the work's own period; a plan, from its start."""
-    planned = row.planned
-    if row.percent is None:
-        return planned.start or planned.week or today
-    finished = planned.finish if row.percent == 100 else None
-    return min(filter(None, (today, finished, planned.week and planned.week + timedelta(6))))
 
 
 def _known(turn: Turn, rows: Sequence[_Row]) -> dict[str, Task]:
@@ -87,17 +73,35 @@ def _known(turn: Turn, rows: Sequence[_Row]) -> dict[str, Task]:
     return known
 
 
+def _lapsed(turn: Turn, rows: Sequence[_Row], known: dict[str, Task]) -> dict[str, Task]:
+    """Vague rows with progress that follow no recent sheet: "Pour slab" may be the next slab."""
+    mentions, lapsed = turn.store.progress.mentions(turn.project.id), {}
+    for row in rows:
+        task, facts = known.get(row.identity), row.report.facts
+        if task and facts.is_progress and not row.query.cited and (earlier := mentions[task.id]):
+            last = earlier[-1].day
+            again = task.percent == 100 and facts.percent != 100 and row.report.day >= last
+            if (again or row.report.day - last > _LAPSE) and reporting.is_vague(turn, task):
+                lapsed[row.identity] = task
+    return lapsed
+
+
 def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> Answer:
     if len(plan.tasks) > MAX_TASKS:
         raise Refusal("lookaheads.too_many", count=len(plan.tasks), limit=MAX_TASKS)
     opened, project, store = turn.opened, turn.project.id, turn.store
-    rows = _rows(plan, queries_of(plan, opened.schedule))
+    rows = _rows(turn, plan, queries_of(plan, opened.schedule))
     known = _known(turn, rows)
+    digest = hashlib.sha256(repr(plan.tasks).encode()).hexdigest()
+    lapsed = {} if store.lookaheads.has(project, digest) else _lapsed(turn, rows, known)
+    known = {key: task for key, task in known.items() if key not in lapsed}
     new = {row.identity: row for row in rows if row.identity not in known}
     matches = turn.workshop.match(opened, [row.query for row in new.values()])
-    digest = hashlib.sha256(repr(plan.tasks).encode()).hexdigest()
+    matches = [replace(m, verdict="ask") if key in lapsed else m for key, m in zip(new, matches, strict=True)]
 
     def change() -> Reply:
+        for task in lapsed.values():
+            store.tasks.retire(task.id)
         tasks = known | {
             key: store.tasks.ensure(project, r.text, r.planned.context, r.occurrence)
             for key, r in new.items()
@@ -111,8 +115,9 @@ def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> A
                     recorded,
                     tasks[row.identity].id,
                     row.planned.text,
-                    _day_of(row, turn.today),
-                    row.percent,
+                    turn.today,
+                    row.report.facts,
+                    row.report.day,
                     row.planned,
                 )
         lines = [

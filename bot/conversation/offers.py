@@ -7,6 +7,8 @@ from typing import Any, Self
 from bot.conversation.display import numbered, percent, short
 from bot.conversation.turn import Ask, Option, Reply, Turn, in_rows
 from engine.matching.model import Match
+from engine.progress.explain import figure, short_day
+from engine.progress.reading import Report
 from prompts.catalog import catalog
 from storage.questions import Question
 
@@ -26,6 +28,8 @@ class Offer:
     choices: list[tuple[str, str]] = field(default_factory=list)  # a place's value, and its activity's key
     reviewing: bool = False
     position: str = ""  # "2/3", among the tasks of one message
+    details: str = ""  # what was stated besides a percent
+    day: str = ""  # on which it was asked
 
     @classmethod
     def of(cls, match: Match, task: int, text: str, stated: float | None) -> Self:
@@ -59,8 +63,33 @@ class Offer:
         return asdict(self)
 
 
-def quoted(text: str, stated: float | None) -> str:
-    return f"“{short(text)}”" + ("" if stated is None else f" · {percent(stated)}")
+def quoted(text: str, stated: float | None, more: str = "") -> str:
+    return " · ".join(filter(None, (f"“{short(text)}”", "" if stated is None else percent(stated), more)))
+
+
+def details(turn: Turn, report: Report) -> str:
+    """Says back each date and figure as it was read, so that a misreading shows."""
+    facts, parts = report.facts, []
+    if facts.quantity_done is not None and facts.unit:
+        total = f"/{figure(facts.quantity)}" if facts.quantity else ""
+        parts.append(f"{'+' * facts.adds}{figure(facts.quantity_done)}{total} {facts.unit}")
+    if facts.under_way and not (facts.started or facts.percent or facts.remaining):
+        parts.append(turn.say("progress.under_way"))
+    days = {
+        "as_of": report.day if report.day != turn.today else None,
+        "started": facts.started,
+        "finished": facts.finished,
+        f"promise_{facts.promise}": facts.promised,
+    }
+    for key, when in days.items():
+        if when:
+            written = short_day(when, turn.language, year=when.year != turn.today.year)
+            parts.append(turn.say(f"progress.{key}", date=written))
+    if (left := facts.remaining) is not None:
+        parts.append(turn.say(f"progress.left_{facts.remaining_unit}", count=left if left % 1 else int(left)))
+    if facts.reason:
+        parts.append(turn.say("progress.reason", reason=short(facts.reason, 60)))
+    return " · ".join(parts)
 
 
 def _chance(probability: float) -> str:
@@ -74,7 +103,9 @@ def ranked(turn: Turn, keys: Sequence[str], probabilities: Sequence[float]) -> s
 
 def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str = "") -> Reply:
     heading = " ".join(
-        filter(None, (offer.position and f"({offer.position})", quoted(offer.text, offer.percent)))
+        filter(
+            None, (offer.position and f"({offer.position})", quoted(offer.text, offer.percent, offer.details))
+        )
     )
     last_row = turn.options("none", "search", *(["skip"] if offer.reviewing else []))
     if offer.view == "sure":
@@ -92,7 +123,7 @@ def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str
         body = ranked(turn, offer.keys, offer.probabilities)
         rows = [[Option(str(number), str(number)) for number in range(1, len(offer.keys) + 1)], last_row]
     text = "\n".join(filter(None, (lead, heading, body, note)))
-    return Reply(text, Ask("link", offer.data(), rows, batch=batch))
+    return Reply(text, Ask("link", replace(offer, day=turn.today.isoformat()).data(), rows, batch=batch))
 
 
 def _place(value: str) -> str:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from bot.conversation import projects
+from bot.conversation import owner_report, projects
 from bot.conversation.display import day, short, summary, title
+from bot.conversation.proposals import ledger_of
 from bot.conversation.turn import PLANNER, Answer, Ask, Reply, Turn
+from bot.conversation.words import means
 from bot.workshop import OpenSchedule
 from engine.plans.model import ReadOptions, Schedule
 from engine.plans.updates import Update, compare
@@ -19,10 +21,12 @@ _EXAMPLES = 3
 def take(
     turn: Turn, upload: Upload, options: ReadOptions, schedule: Schedule, confirmed_as: str, note: str
 ) -> Answer:
-    """`confirmed_as` is "replace" or "new" once the planner has answered a doubt."""
+    """`confirmed_as` is "replace", "new" or "baseline" once the planner has answered a doubt."""
     turn.require(PLANNER)
     starts_project = confirmed_as == "new" or (not turn.chosen and turn.message.private)
     current = None if starts_project else turn.workshop.schedule(turn.project.id)
+    if current and (confirmed_as == "baseline" or means(turn.message.text, "baseline")):
+        return owner_report.set_baseline(turn, upload.name, schedule)
     update = compare(current.schedule, schedule) if current else None
     if current and current.schedule == replace(schedule, name=current.schedule.name):
         return turn.reply("schedules.unchanged")
@@ -33,6 +37,7 @@ def take(
         schedule,
         turn.reporter("schedules.indexing", seconds=10),
     )
+    approvals = _approvals(turn, schedule) if current else []
 
     def activate() -> Reply:
         if starts_project:
@@ -48,9 +53,20 @@ def take(
         lines = [*filter(None, (summary(schedule, turn.language), note)), ""]
         if not update:
             return Reply("\n".join([*lines, turn.say("schedules.ready")]))
-        return turn.undoable("\n".join([*lines, *_differences(turn, update)]), change)
+        return turn.undoable("\n".join([*lines, *_differences(turn, update), *approvals]), change)
 
     return activate
+
+
+def _approvals(turn: Turn, schedule: Schedule) -> list[str]:
+    """What the update does to the approvals that stand."""
+    if not turn.store.progress.verdicts(turn.project.id):
+        return []
+    before, after = ledger_of(turn), ledger_of(turn, schedule)
+    gone = [verdict for key, verdict in before.approved.items() if key not in after.approved]
+    held = sum(verdict.proposal.key in after.activities and after.holds(verdict) for verdict in gone)
+    counts = {"holds": held, "reopens": len(gone) - held}
+    return [turn.say(f"approval.update_{key}", count=count) for key, count in counts.items() if count]
 
 
 def _ask_first(
@@ -61,7 +77,12 @@ def _ask_first(
     else:
         doubt = turn.say("schedules.older", date=day(old.data_date, turn.language))
     may_start = turn.person.admin and turn.message.private and update.other_project
-    buttons = turn.options(*(["new"] if may_start else []), "replace", "cancel")
+    buttons = turn.options(
+        *(["new"] if may_start else []),
+        "replace",
+        *(["baseline"] if update.older and not update.other_project else []),
+        "cancel",
+    )
     ask = Ask("replace", {"upload": upload.id, "options": asdict(options)}, [buttons])
     return Reply(f"{summary(new, turn.language)}\n\n{doubt}", ask)
 

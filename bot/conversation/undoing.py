@@ -9,6 +9,7 @@ from storage.changes import Change
 from storage.questions import Question
 
 _REMEMBERED = 500
+_OF_THE_PLANNER = ("schedule", "approval", "baseline")
 _OF_THE_DRAFT = ("brief", "paragraph", "edit")
 
 
@@ -65,7 +66,7 @@ def _reverse(turn: Turn, change: Change | None) -> Answer:
     if change.kind == "publication":
         raise Refusal("grid.stays_published")
     private = change.kind in _OF_THE_DRAFT
-    turn.require(CLIENT if private else PLANNER if change.kind == "schedule" else FIELD)
+    turn.require(CLIENT if private else PLANNER if change.kind in _OF_THE_PLANNER else FIELD)
     tasks = turn.store.tasks.decided_in(change.id)
     again = []
     if len(tasks) == 1 and turn.store.tasks.decision_count(tasks[0]) == 1:

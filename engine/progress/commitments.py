@@ -1,0 +1,93 @@
+"""Percent plan complete: each week's commitments, frozen on its Monday, and which of them were kept."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from engine.progress.days import monday_of
+from engine.progress.history import state_on
+from engine.progress.ledger import Ledger
+from engine.progress.model import FieldTask, Mention
+
+_Promise = tuple[FieldTask, Mention]
+
+
+@dataclass(frozen=True, slots=True)
+class Commitment:
+    task: FieldTask
+    due: date
+    kept: bool
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    monday: date
+    commitments: tuple[Commitment, ...]
+    late: bool  # its plan arrived after its Monday
+
+    @property
+    def kept(self) -> int:
+        return sum(each.kept for each in self.commitments)
+
+    @property
+    def ppc(self) -> int:
+        return round(100 * self.kept / len(self.commitments))
+
+
+def _due(mention: Mention) -> date | None:
+    """Work that runs on past a week is a commitment of the week in which it is to finish."""
+    if not (row := mention.row):
+        return mention.facts.promised
+    return row.finish or (monday_of(row.week + timedelta(1)) + timedelta(4) if row.week else None)
+
+
+def _frozen(promises: Sequence[_Promise], monday: date) -> tuple[list[_Promise], bool]:
+    """Chat promises made by Monday, and each sender's last sheet by then, or else their first after it."""
+    sheets = defaultdict(list)
+    for task, mention in promises:
+        if mention.row:
+            sheets[mention.by].append((task, mention))
+    frozen, late = [(task, m) for task, m in promises if not m.row and m.sent <= monday], False
+    for rows in sheets.values():
+        sent = {mention.sent for _, mention in rows}
+        chosen = max((day for day in sent if day <= monday), default=min(sent))
+        frozen += [(task, mention) for task, mention in rows if mention.sent == chosen]
+        late = late or chosen > monday
+    return frozen, late
+
+
+def _kept(ledger: Ledger, task: FieldTask, promise: Mention, sunday: date) -> bool:
+    state = state_on(sunday, ledger.said_of(task))
+    if promise.facts.promise == "start":
+        return bool(state.first_seen)
+    ends = [ledger.standing(key).finish for key in task.keys or () if key in ledger.activities]
+    return bool(state.finished or (ends and all(end and end <= sunday for end in ends)))
+
+
+def weeks(ledger: Ledger, through: date) -> list[Week]:
+    """Those whose Friday has come, oldest first. A task moved by Monday belongs to its new week."""
+    by_week = defaultdict(list)
+    for task in ledger.tasks:
+        for mention in task.mentions:
+            if (due := _due(mention)) and monday_of(due) + timedelta(4) <= through:
+                by_week[monday_of(due)].append((task, mention))
+    found = []
+    for monday, promises in sorted(by_week.items()):
+        sunday, commitments = monday + timedelta(6), {}
+        frozen, late = _frozen(promises, monday)
+        for task, promise in frozen:
+            dated = [m for m in task.mentions if m.sent <= monday and _due(m) and not (m.row and m.row.week)]
+            last = max(dated, key=lambda m: m.id, default=promise)
+            moved = last.id > promise.id and monday_of(_due(last) or monday) != monday
+            # A look-ahead also lists the weeks behind it, which it never promised.
+            behind = promise.sent > sunday and not (promise.row and promise.row.week)
+            if not (moved or behind or _kept(ledger, task, promise, monday - timedelta(1))):
+                reasons = [m.facts.reason for m in ledger.said_of(task) if m.facts.reason and m.day >= monday]
+                kept = _kept(ledger, task, promise, min(sunday, through))
+                reason = "" if kept else promise.facts.reason or next(iter(reasons), "")
+                commitments[task.id] = Commitment(task, _due(promise) or monday, kept, reason)
+        if commitments:
+            found.append(Week(monday, tuple(commitments.values()), late))
+    return found

@@ -1,0 +1,265 @@
+"""From the tasks linked to an activity to a proposal for its progress. docs/progress.md has the method."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from statistics import mean
+from typing import Literal
+
+from engine.plans.model import Activity, Calendar, Schedule
+from engine.progress.history import State, state_on
+from engine.progress.model import WHOLE, Doubt, FieldTask, Mention, Part, Proposal, Standing
+from engine.progress.scope import Scopes
+
+MOST_ESTIMATED = 95.0
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """One piece of work, however many tasks it was sent as."""
+
+    tasks: Sequence[FieldTask]
+    state: State
+    whole: bool
+    usual: float  # its share of the usual steps
+    given: float | None  # the share that a person set
+
+
+def _pieces(activity: Activity, tasks: Sequence[FieldTask], scopes: Scopes, through: date) -> list[_Piece]:
+    groups: defaultdict[Hashable, list[FieldTask]] = defaultdict(list)
+    for task in tasks:
+        if any(
+            min(m.day, m.sent, m.facts.finished or m.day, m.facts.started or m.day) <= through
+            for m in task.mentions
+        ):
+            groups[scopes.of(task.text, task.context, activity).work].append(task)
+    pieces, wholes = [], list[FieldTask]()
+    for group in groups.values():
+        sheets = Counter(change for task in group for change in {m.change for m in task.mentions if m.row})
+        rows = max(sheets.values(), default=1)  # the rows of one sheet are different work, however alike
+        for same in [[task] for task in group] if rows > 1 else [group]:
+            scope = scopes.of(same[0].text, same[0].context, activity)
+            given = next(
+                (s for task in reversed(same) for key, s in task.shares if key == activity.key), None
+            )
+            if given == WHOLE or (given is None and scope.whole and rows == 1):
+                wholes += same
+            else:
+                state = state_on(through, (m for task in same for m in task.mentions))
+                pieces.append(_Piece(same, state, False, min(scope.share, 1 / rows), given))
+    if wholes:
+        pieces.insert(
+            0, _Piece(wholes, state_on(through, (m for t in wholes for m in t.mentions)), True, 1, None)
+        )
+    return pieces
+
+
+def _planned_days(piece: _Piece, calendar: Calendar) -> set[date]:
+    if not (row := piece.state.plan) or not row.start or not row.finish:
+        return set()
+    span = (row.start + timedelta(n) for n in range(min((row.finish - row.start).days + 1, 3660)))
+    return set(row.days) or {day for day in span if calendar.days_between(day - timedelta(1), day)}
+
+
+def _shares(
+    steps: Sequence[_Piece], activity: Activity, calendar: Calendar
+) -> tuple[list[float], Literal["days", "steps", "set"]]:
+    """Each step's percent of the activity: what the steps cover together, split by their weights."""
+    free = [step for step in steps if step.given is None]
+    given = sum(step.given or 0 for step in steps)
+    if not free:
+        return [(step.given or 0) * min(1, 100 / (given or 1)) for step in steps], "set"
+    days = [_planned_days(step, calendar) for step in free]
+    # A task linked to several activities spreads its days over them.
+    lengths = [len(own) / len(step.tasks[0].keys or "1") for own, step in zip(days, free, strict=True)]
+    by_days = bool(activity.duration_days and any(days))
+    if by_days and activity.duration_days:
+        worked = min(len(set().union(*days)), sum(lengths))
+        cover = worked / activity.duration_days + sum(
+            s.usual for s, own in zip(free, days, strict=True) if not own
+        )
+        weights = [n or step.usual * activity.duration_days for n, step in zip(lengths, free, strict=True)]
+    else:
+        cover = sum(step.usual for step in free)
+        weights = (
+            [n or mean(filter(None, lengths)) for n in lengths] if any(days) else [s.usual for s in free]
+        )
+    if all(step.state.quantity for step in free) and len({step.state.unit for step in free}) == 1:
+        weights = [step.state.quantity or 0 for step in free]
+    room = min(100 * cover, max(100 - given, 0))
+    split = (room * weight / sum(weights) for weight in weights)
+    shares = [next(split) if s.given is None else s.given * min(1, 100 / (given or 1)) for s in steps]
+    return shares, "days" if by_days else "steps"
+
+
+def _estimate(
+    parts: Sequence[Part], steps: Sequence[_Piece], base: float, since: date | None
+) -> tuple[float, list[Part]]:
+    """The steps on their own, or `base` plus those known to have begun after it: whichever says more."""
+
+    def is_new(state: State) -> bool:
+        begun = state.started or state.last_idle
+        return bool(since and begun and begun >= since)
+
+    added = [replace(part, counted=is_new(step.state)) for part, step in zip(parts, steps, strict=True)]
+    return (base, added) if base + total(added) > max(total(parts), base) else (0.0, list(parts))
+
+
+def total(parts: Sequence[Part]) -> float:
+    return sum(part.share * part.percent / 100 for part in parts if part.counted)
+
+
+def _days_left(mention: Mention, calendar: Calendar, through: date) -> float:
+    facts = mention.facts
+    days = (facts.remaining or 0) * (len(calendar.weekdays) if facts.remaining_unit == "weeks" else 1)
+    return max(days - calendar.days_between(mention.day, through), min(days, 1))
+
+
+def by_duration(activity: Activity) -> bool:
+    return activity.percent_type == "duration" and bool(activity.duration_days)
+
+
+def agreeing(activity: Activity, values: Standing, lead: Literal["percent", "remaining", "both"]) -> Standing:
+    """Makes percent and remaining days agree, as the percent type requires. `lead` says which was given."""
+    duration, old = activity.duration_days, Standing.of(activity)
+    if values.finish:
+        return replace(values, percent=100.0, remaining=0.0)
+    if not duration:
+        return values
+    if lead == "remaining" and by_duration(activity):
+        percent = round(100 * (1 - (values.remaining or 0) / duration), 2)
+        return replace(
+            values, percent=min(max(percent, 0.0), 99.0), remaining=max(values.remaining or 0, duration / 100)
+        )
+    left = round(duration * (1 - values.percent / 100), 2)
+    if values.percent == old.percent and (lead == "percent" or by_duration(activity)):
+        return replace(values, remaining=old.remaining)
+    if by_duration(activity):
+        return replace(values, remaining=left)
+    if lead != "percent":
+        return values
+    shrinks = values.percent > old.percent and old.remaining is not None
+    return replace(
+        values, remaining=min(float(math.ceil(left)), (old.remaining or 0) if shrinks else math.inf)
+    )
+
+
+def propose(
+    schedule: Schedule, scopes: Scopes, activity: Activity, tasks: Sequence[FieldTask], through: date
+) -> Proposal:
+    """For work up to and including `through`. Its `new` equals its `old` where nothing would change."""
+    old, calendar = Standing.of(activity), schedule.calendar_of(activity)
+    pieces = _pieces(activity, tasks, scopes, through)
+    whole = next((piece.state for piece in pieces if piece.whole), State())
+    steps = [piece for piece in pieces if not piece.whole]
+    shares, cover = _shares(steps, activity, calendar)
+    parts = [
+        Part(
+            tuple(task.id for task in step.tasks),
+            step.tasks[-1].text,
+            round(share, 1),
+            step.state.percent or 0,
+        )
+        for step, share in zip(steps, shares, strict=True)
+    ]
+    reports = [mention for piece in pieces for mention in piece.state.reports]
+    proposal = Proposal(
+        activity.key, old, old, parts=tuple(parts), cover=cover, mentions=tuple(sorted(m.id for m in reports))
+    )
+
+    def fresh(mention: Mention | None) -> bool:
+        return bool(mention and mention.day >= (schedule.data_date or date.min))
+
+    stands = whole.percent is not None and (fresh(whole.stated) or whole.percent > old.percent)
+    complete = activity.status == "complete" or bool(old.finish)
+    if (
+        not reports
+        or activity.kind == "level_of_effort"
+        or (complete and not (stands and not whole.finished))
+    ):
+        return proposal
+    if whole.finished:
+        new = replace(old, finish=whole.finished)
+        proposal = replace(proposal, new=new, method="stated", assumed_finish=not whole.finish_stated)
+    elif activity.kind == "milestone":
+        return proposal
+    else:
+        since = schedule.data_date if old.percent else None
+        if stands and whole.stated and whole.percent is not None:
+            proposal = replace(
+                proposal, new=replace(old, percent=whole.percent, finish=None), method="stated"
+            )
+            since = whole.stated.day + timedelta(1)
+        # A percent for the whole activity stands until a step is reported on a later day.
+        if any(s.state.stated and not (stands and since and s.state.stated.day < since) for s in steps):
+            proposal = _with_steps(proposal, steps, since)
+    proposal = _with_start(proposal, activity, whole, [piece.state for piece in pieces])
+    left = [(p.whole, p.state.remaining) for p in pieces if p.state.remaining and fresh(p.state.remaining)]
+    latest = max(((m.day, m.id) for p in pieces if (m := p.state.stated)), default=(date.min, 0))
+    proposal = _with_remaining(
+        proposal, activity, [(w, _days_left(m, calendar, through), (m.day, m.id) > latest) for w, m in left]
+    )
+    return replace(proposal, doubt=_doubt(proposal, any(map(fresh, reports))))
+
+
+def _with_steps(proposal: Proposal, steps: Sequence[_Piece], since: date | None) -> Proposal:
+    held = proposal.new.percent
+    base, parts = _estimate(proposal.parts, steps, held, since)
+    percent = min(float(round(base + total(parts))), MOST_ESTIMATED)
+    if percent <= held + 0.5:
+        return replace(proposal, method=proposal.method or "within")
+    return replace(
+        proposal, new=replace(proposal.new, percent=percent), method="estimate", parts=tuple(parts), base=base
+    )
+
+
+def _with_start(proposal: Proposal, activity: Activity, whole: State, states: Sequence[State]) -> Proposal:
+    old, new = proposal.old, proposal.new
+    stated = min((state.started for state in states if state.started), default=None)
+    seen = min((state.first_seen for state in states if state.first_seen), default=None)
+    if activity.kind == "milestone":
+        return replace(proposal, new=replace(new, start=new.finish))
+    start: date | None
+    if old.start:
+        start, assumed = whole.started or old.start, False
+    elif old.percent and new == old and not stated:
+        return proposal
+    else:
+        # Work that the schedule already shows as under way began before anyone reported it.
+        start = min(filter(None, (stated, seen, activity.start if old.percent else None)), default=None)
+        assumed = start != stated
+    if start and new.finish and start > new.finish:
+        start, assumed = new.finish, True
+    return replace(proposal, new=replace(new, start=start), assumed_start=assumed)
+
+
+def _with_remaining(
+    proposal: Proposal, activity: Activity, left: Sequence[tuple[bool, float, bool]]
+) -> Proposal:
+    """For each statement, `left` has: whether it is of the whole, its days, whether it is the last word."""
+    new = agreeing(activity, proposal.new, "percent")
+    # A step's days left are only the least that the activity needs.
+    stated = [(days, last) for whole, days, last in left if whole or days > (new.remaining or 0)]
+    if new.finish or not stated:
+        return replace(proposal, new=new)
+    days, last = max(stated)
+    if not by_duration(activity):
+        return replace(proposal, new=replace(new, remaining=days))
+    if last:
+        return replace(
+            proposal, new=agreeing(activity, replace(new, remaining=days), "remaining"), method="remaining"
+        )
+    return replace(
+        proposal, new=new, unused_remaining=days if abs(days - (new.remaining or 0)) >= 1 else None
+    )
+
+
+def _doubt(proposal: Proposal, fresh: bool) -> Doubt:
+    old, new = proposal.old, proposal.new
+    if new.percent < old.percent:
+        return "lower"
+    if old.start and new.start and new.start > old.start:
+        return "later_start"
+    return "older" if new != old and not fresh else ""

@@ -1,0 +1,65 @@
+"""The report in a few lines: for the chat, and for the head of the PDF."""
+
+from engine.progress.explain import figure, short_day
+from engine.progress.review import Milestone, Review, is_critical
+from prompts.catalog import Language, say
+
+
+def amount(value: float, language: Language) -> str:
+    return f"{round(value):,}".replace(",", say("report.thousands", language))
+
+
+def _movement(milestone: Milestone, language: Language) -> str:
+    parts = [short_day(milestone.now, language, year=True)]
+    for name, against in (("baseline", milestone.baseline), ("previous", milestone.previous)):
+        if (days := milestone.slip(against)) is not None:
+            key = "report.later" if days > 0 else "report.earlier" if days else "report.same"
+            parts.append(say(key, language, count=abs(days), what=say(f"report.the_{name}", language)))
+    if milestone.float_days is not None:
+        parts.append(say("report.float_of", language, days=figure(milestone.float_days)))
+    return ", ".join(parts)
+
+
+def summary(review: Review, language: Language) -> list[str]:
+    finish, *milestones = review.milestones
+    lines = [say("report.finish_line", language, movement=_movement(finish, language))] if finish.now else []
+    ahead = [each for each in milestones if not each.reached]
+    worst = max(
+        ahead, key=lambda each: (each.slip(each.previous) or 0, each.slip(each.baseline) or 0), default=None
+    )
+    if worst and worst.activity:
+        lines.append(f"{worst.activity.name}: {_movement(worst, language)}.")
+    if review.branches and not (whole := review.branches[0]).path:
+        line = say(
+            "report.by_cost" if review.by_cost else "report.by_days", language, percent=f"{whole.percent:.1f}"
+        )
+        if whole.planned_percent is not None:
+            line += say("report.against", language, percent=f"{whole.planned_percent:.1f}")
+        if review.by_cost:
+            line += say("report.earned", language, amount=amount(whole.earned - whole.before, language))
+        lines.append(f"{line}.")
+    lines.append(
+        say(
+            "report.misaligned_line",
+            language,
+            astray=sum(len(bars) for _, bars in review.astray),
+            untasked=len(review.untasked),
+            critical=sum(map(is_critical, review.untasked)),
+            outside=len(review.outside),
+        )
+    )
+    for week in review.weeks[-1:]:
+        monday = short_day(week.monday, language)
+        lines.append(
+            say(
+                "report.ppc_line",
+                language,
+                date=monday,
+                ppc=week.ppc,
+                kept=week.kept,
+                count=len(week.commitments),
+            )
+        )
+    if review.waiting:
+        lines.append(say("export.waiting", language, count=review.waiting))
+    return lines
