@@ -4,12 +4,12 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Collection
 from datetime import UTC, datetime, timedelta
 
 from bot.conversation.session import Conversation
 from bot.messages import INCOMING, Incoming
-from storage.database import StorageBusy
 
 log = logging.getLogger(__name__)
 _UNUSED_UPLOADS_LAST = timedelta(days=7)  # long enough to answer a question about one
@@ -82,13 +82,14 @@ class Worker:
 
     def _repeat(self, step: Callable[[], bool]) -> None:
         while not self._stopping:
-            seen, pause = self._wakings, None
+            seen = self._wakings
             try:
                 if step():
                     continue
-            except StorageBusy as error:
-                log.error("The database cannot be written, trying again: %s", error)
-                pause = 2.0
+            except Exception as error:
+                log.error("The database cannot be written, trying again: %r", error)
+                time.sleep(2)
+                continue
             with self._changed:
                 if seen == self._wakings:
-                    self._changed.wait(pause)
+                    self._changed.wait()

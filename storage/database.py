@@ -13,11 +13,16 @@ import sqlite_utils
 from storage.migrations import migrations
 
 StorageError = sqlite3.DatabaseError
-StorageBusy = sqlite3.OperationalError  # locked, or the disk is full: it may pass
+_PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class NewerDatabase(Exception):
     """A later release wrote this database."""
+
+
+def may_pass(error: Exception) -> bool:
+    """Whether the database is locked or the disk full, so that the same work should be tried again."""
+    return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode & 0xFF in _PASSING
 
 
 def now() -> str:

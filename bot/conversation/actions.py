@@ -79,7 +79,7 @@ COMMANDS: tuple[Command, ...] = (
 QUESTIONS = {
     "link": QuestionKind(FIELD, linking.answer, linking.read_answer, repeatable=True),
     "chatter": QuestionKind(FIELD, linking.answer_chatter),
-    "search": QuestionKind(FIELD, finding.answer_search, lambda turn, question, text: text),
+    "search": QuestionKind(FIELD, finding.answer_search, finding.read_search),
     "links": QuestionKind(FIELD, finding.answer_links),
     "known": QuestionKind(FIELD, reporting.answer),
     "proposals": QuestionKind(PLANNER, approving.answer, approving.read_answer),

@@ -54,6 +54,11 @@ def find(turn: Turn, words: str) -> Answer:
     return Reply(numbered(turn, [candidate.activity for candidate in search(turn, words).candidates]))
 
 
+def read_search(turn: Turn, question: Question, text: str) -> str | None:
+    """Only straight after Search: an hour later, a message is a new task."""
+    return text if turn.message.sent_at.timestamp() < question.data["until"] and "\n" not in text else None
+
+
 def answer_search(turn: Turn, question: Question, words: str) -> Answer:
     asked = turn.store.questions.get(question.data["question"])
     if not asked:
@@ -116,7 +121,7 @@ def links(turn: Turn, words: str, start: int = 0) -> Answer:
     entries = [each for each in entries if all(word in plain(each) for word in plain(words).split())]
     if not entries:
         return turn.reply("linking.no_links_like" if words else "linking.no_links")
-    more = Ask("links", {"words": words, "start": start + _PAGE}, [turn.options("more")])
+    more = Ask("links", {"words": words, "start": start + _PAGE}, [turn.options("more")], typed=False)
     text = "\n".join([turn.say("linking.links", count=len(entries)), *entries[start : start + _PAGE]])
     return Reply(text, more if start + _PAGE < len(entries) else None)
 

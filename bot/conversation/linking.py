@@ -17,6 +17,7 @@ from storage.questions import Question
 from storage.tasks import identity
 
 MAX_LINES, MAX_TASK = 20, 500
+_SECONDS_TO_SEARCH = 600
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,2}[.)])\s+")
 _PARTS = re.compile(r"[\s,;+&]+(?:(?:and|e)\s+)?")
 
@@ -89,7 +90,7 @@ def answer_chatter(turn: Turn, question: Question, value: str) -> Answer:
 def read_answer(turn: Turn, question: Question, text: str) -> str | None:
     """Numbers from the list, ids, yes, or the place that was asked for."""
     offer = Offer.asked_in(question)
-    if means(text, "yes"):
+    if means(text, "yes") or (offer.view == "sure" and means(text, "ok")):  # after a list, "ok" is a nod
         return {"none": "outside", "which": "others"}.get(offer.view, "1")
     if means(text, "no"):
         return "none" if offer.view == "ask" else "others"
@@ -137,7 +138,8 @@ def _keys_chosen(turn: Turn, offer: Offer, value: str) -> list[str] | None:
 def answer(turn: Turn, question: Question, value: str) -> Answer:
     offer = Offer.asked_in(question)
     if value == "search":
-        return Reply(turn.say("linking.search_for"), Ask("search", {"question": question.id}))
+        until = turn.message.sent_at.timestamp() + _SECONDS_TO_SEARCH
+        return Reply(turn.say("linking.search_for"), Ask("search", {"question": question.id, "until": until}))
     if value == "skip":
         turn.close(question, value)
         return reviewing.next_task(turn, after=offer.task)

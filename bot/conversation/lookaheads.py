@@ -17,7 +17,6 @@ from storage.questions import Question
 from storage.tasks import Task, identity
 from storage.uploads import Upload
 
-MAX_TASKS = 5_000
 _EXAMPLES = 3
 _LAPSE = timedelta(21)
 
@@ -87,8 +86,6 @@ def _lapsed(turn: Turn, rows: Sequence[_Row], known: dict[str, Task]) -> dict[st
 
 
 def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> Answer:
-    if len(plan.tasks) > MAX_TASKS:
-        raise Refusal("lookaheads.too_many", count=len(plan.tasks), limit=MAX_TASKS)
     opened, project, store = turn.opened, turn.project.id, turn.store
     rows = _rows(turn, plan, queries_of(plan, opened.schedule))
     known = _known(turn, rows)

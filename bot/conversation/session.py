@@ -12,7 +12,7 @@ from bot.messages import INCOMING, OUTGOING, Button, Incoming, Outgoing
 from bot.workshop import Workshop
 from engine.refusal import Refusal
 from prompts.catalog import say
-from storage.database import StorageBusy
+from storage.database import may_pass
 from storage.inbox import Job, Received
 from storage.people import Person
 from storage.projects import Project
@@ -36,9 +36,9 @@ class Conversation:
                 self._run(turn, lambda: route(turn, received.upload), finish)
             else:
                 self._meet_stranger(message, finish)
-        except StorageBusy:
-            raise
-        except Exception:
+        except Exception as error:
+            if may_pass(error):
+                raise
             log.exception("Message %d was set aside", received.id)
             self.refuse(message, Refusal("chat.failed"), partial(self.store.inbox.set_aside, received.id))
 
@@ -56,9 +56,9 @@ class Conversation:
 
         try:
             return self._run(turn, plan, finish)
-        except StorageBusy:
-            raise
-        except Exception:
+        except Exception as error:
+            if may_pass(error):
+                raise
             log.exception("Job %d failed", job.id)
             return self.refuse(message, Refusal("chat.failed"), finish)
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -103,6 +104,14 @@ def test_the_search_button_takes_the_next_words(site, sam):
     assert ids_in(sam.one("paint level 2"))[0] == "A230"
     sam.one("1")
     assert links(site) == {"hang rock level 3": ("A230",)}
+
+
+def test_a_forgotten_search_and_a_nod_link_nothing(site, sam):
+    sam.press(sam.offered("hang rock level 3"), "Search")
+    site.now += timedelta(hours=1)
+    assert sam.offered("paint level 2").text.startswith("“paint level 2”")
+    sam.one("ok")
+    assert links(site) == {}
 
 
 def test_a_task_sent_again_is_recognised(site, sam):
