@@ -38,6 +38,12 @@ def rows_named(grid: Grid, text: str) -> list[Row]:
     if codes or _CODE.search(text):
         return [row for row in grid.rows if codes & set(row.codes)]
     asked = _stems(text)
+    asked |= {
+        stem
+        for row in grid.rows
+        for stem in _stems(" ".join(row.criterion.name.values()))
+        if len(stem) > 4 and stem in plain(text)
+    }
 
     def fit(criterion: Criterion) -> int:
         name, group, description = (

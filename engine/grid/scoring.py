@@ -1,4 +1,4 @@
-"""Labels a brief's sentences: with the trained scorer, or from the descriptions of a client's own objectives."""
+"""Labels a brief's sentences: with the trained scorer, or from the descriptions of other objectives."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

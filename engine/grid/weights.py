@@ -25,7 +25,7 @@ def percents(sums: Mapping[str, float]) -> dict[str, float]:
 
 
 def apportion(weights: Mapping[str, float], total: int) -> dict[str, int]:
-    """Whole numbers that sum to `total`, by largest remainder. A tie goes to the heavier, then the earlier."""
+    """Whole numbers that sum to `total`, by largest remainder. Ties go to the heavier, then earlier."""
     whole = sum(map(Fraction, weights.values()))
     if not whole:
         return dict.fromkeys(weights, 0)

@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(
 )
 _CONTENTS = re.compile(r"(?i)(?:indice(?: generale)?|sommario|(?:table of )?contents|index):?")
 _LEADER = re.compile(r"(?:[._·] ?){4}\s?\d{1,3}$")
-_ENTRY = re.compile(r"[\s.]\d{1,3}$")
+_ENTRY = re.compile(r"(?<![Aa]rt\.)[\s.](\d{1,3})$")
 _EDGE, _LONGEST_HEADING = 3, 110
 
 
@@ -23,8 +23,9 @@ class Line:
     text: str
     page: int | None = None
     heading: bool = False
-    item: bool = False  # of a list or a table: it never continues the line before
     gap: bool = False  # space above it, as between paragraphs
+    listed: bool = False  # it opens an item of a list
+    cell: bool = False  # or a paragraph in a table
     height: int = 0  # on its page, where that is known
 
 
@@ -50,14 +51,17 @@ def without_margins(pages: Sequence[Sequence[Line]]) -> list[Line]:
 def without_contents(lines: Sequence[Line]) -> list[Line]:
     """An entry has dots before its page or, under a title such as "Indice", just the page."""
     dropped = {position for position, line in enumerate(lines) if _LEADER.search(line.text)}
-    last = None
+    last, page, entries = None, 0, set[str]()
     for position, line in enumerate(lines):
         if _CONTENTS.fullmatch(line.text):
-            last = position
+            last, page = position, 0
             dropped.add(position)
-        elif last is not None and position - last <= 2 and _ENTRY.search(line.text):
+        elif last is None or position - last > 2 or line.text.casefold() in entries:
+            last = None  # the text has begun
+        elif (entry := _ENTRY.search(line.text)) and int(entry[1]) >= page:
             dropped.update(range(last, position + 1))  # an entry may wrap
-            last = position
+            entries.add(line.text[: entry.start()].rstrip(". ").casefold())
+            last, page = position, int(entry[1])
     return [line for position, line in enumerate(lines) if position not in dropped]
 
 
@@ -79,7 +83,7 @@ def with_headings(lines: Sequence[Line]) -> list[Line]:
         else:  # numbered like its neighbour, it is an item of a list
             beside = depths[max(position - 1, 0) : position] + depths[position + 1 : position + 2]
             looks = depths[position] not in beside and not before.text.endswith(":")
-        heading = looks and alone and not line.item and may_be_heading(line.text)
+        heading = looks and alone and not (line.listed or line.cell) and may_be_heading(line.text)
         marked.append(
             replace(line, heading=True) if heading and after and not after.text[0].islower() else line
         )

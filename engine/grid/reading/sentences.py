@@ -10,7 +10,7 @@ from engine.grid.model import Sentence
 from engine.grid.reading.lines import BULLET, NUMBERED, Line
 
 _ABBREVIATIONS = frozenset(
-    """all allegg approx arch art artt avv c ca cap cd cfr ch co cod comm d dec del delib det dlgs doc dott dpr
+    """all approx arch art artt avv c ca cap cd cfr ch co cod comm d dec del delib det dlgs doc dott dpr
     dr eg es fg fig geom ie incl ing l lett lgs loc max min mod mr mrs n nn no nr p pag pagg par pp prof prot
     reg ref rif s sec sez sig spett ss st tab tav tel v vd vol vs""".split()
 )
@@ -52,7 +52,7 @@ def sentences_in(lines: Sequence[Line]) -> tuple[list[str], list[Sentence]]:
         marker = BULLET.match(text) or re.match(r"\d{1,2}(?:\.\d{1,2})*\.\s+", text)
         for start, end in pairwise([marker.end() if marker else 0, *_stops(text), len(text)]):
             said = text[start:end].strip()
-            if len(re.findall(r"[^\W\d]{2,}", said)) >= (1 if marker or first.item else 2):
+            if len(re.findall(r"[^\W\d]{2,}", said)) >= (1 if marker or first.listed else 2):
                 sentences.append(Sentence(said, paragraph[bisect_right(ends, start)].page, len(headings) - 1))
     return headings, sentences
 
@@ -78,7 +78,7 @@ def _continues(before: Line, line: Line, width: int) -> bool:
     open_ended = bool(_LEADS_ON.search(tail)) or (tail.endswith(".") and _abbreviated(tail[:-1]))
     # "o" is Word's second-level bullet, and Italian for "or".
     bullet = BULLET.match(line.text) and (not line.text.startswith("o ") or tail.endswith((":", ";", ".")))
-    if line.item or (bullet and not (open_ended and line.text[0].isalnum())):
+    if line.listed or line.cell or (bullet and not (open_ended and line.text[0].isalnum())):
         return False
     if tail.endswith((".", "!", "?", ";", ":")) and not open_ended:
         return not line.gap and line.text[0].islower() and len(before.text) > 0.8 * width

@@ -31,10 +31,13 @@ def read_markdown(text: str) -> list[Line]:
             lines += _lines(token.content, None)
         elif token.type == "inline" and not re.fullmatch(r"\[[^\]]*\]\(#[^)]*\)", token.content):
             opened = {each.type for each in tokens[max(position - 2, 0) : position]}
-            item = bool(opened & {"list_item_open", "td_open", "th_open"})
+            listed, cell = "list_item_open" in opened, bool(opened & {"td_open", "th_open"})
             parts = filter(None, map(clean, "".join(map(_written, token.children or ())).split("\n")))
             heading = "heading_open" in opened
-            lines += [Line(part, None, heading, item and not n, not n) for n, part in enumerate(parts)]
+            lines += [
+                Line(part, None, heading, not n, listed and not n, cell and not n)
+                for n, part in enumerate(parts)
+            ]
     return lines
 
 

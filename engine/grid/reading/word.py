@@ -53,17 +53,14 @@ def read_word(data: bytes) -> list[Line]:
         page += tags.count(_PAGE)
         style = styles.get(paragraph.style, "")
         if (parts := list(filter(None, map(clean, text.split("\n"))))) and not style.startswith("toc"):
-            item = (
-                paragraph.getparent().tag == qn("w:tc")
-                or style.startswith("list")
-                or _has(paragraph, "numPr")
-            )
+            listed = style.startswith("list") or _has(paragraph, "numPr")
+            cell = paragraph.getparent().tag == qn("w:tc")
             styled = style.startswith(("heading", "title")) or _has(paragraph, "outlineLvl[@w:val<9]")
             heading = styled or (
-                not item and may_be_heading(parts[0]) and len(parts) == 1 and _bold(paragraph)
+                not (listed or cell) and may_be_heading(parts[0]) and len(parts) == 1 and _bold(paragraph)
             )
             lines += [
-                Line(part, starts if paged else None, heading, item and not n, gap=not n)
+                Line(part, starts if paged else None, heading, not n, listed and not n, cell and not n)
                 for n, part in enumerate(parts)
             ]
     return lines

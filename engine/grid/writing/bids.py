@@ -31,10 +31,15 @@ class _Sheets:
             book.add_worksheet(self._say(n)) for n in ("marks_sheet", "ranking_sheet")
         )
         self._m, self._r = f"'{self._marks.name}'!", f"'{self._ranking.name}'!"
-        self._entry = book.add_format({"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9"})
-        self._figure = book.add_format({"num_format": "0.00##"})
+        self._entry = book.add_format(
+            {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9", "align": "center"}
+        )
+        self._figure = book.add_format({"num_format": "0.00##", "align": "center"})
+        self._opening = book.add_format({"top": 1})
         self._centred = book.add_format({"align": "center"})
-        head = book.add_format({"bold": True, "bg_color": "#E3EBF3", "text_wrap": True, "valign": "top"})
+        head = book.add_format(
+            {"bold": True, "bg_color": "#E3EBF3", "text_wrap": True, "valign": "top", "align": "center"}
+        )
         members = [self._say("commissioner", number=n) for n in range(1, COMMISSIONERS + 1)]
         self._marks.write_string("A1", self._say("marks_help"))
         self._marks.write_row("A2", [*map(self._say, ("bid", "code", "criterion", "points")), *members], head)
@@ -101,6 +106,8 @@ class _Sheets:
             self._marks.write_formula(
                 f"A{n}", f"={self._r}A{total}", None, self._say("bid_number", number=bid + 1)
             )
+            if not position:
+                self._marks.set_row(n - 1, None, self._opening)
             self._marks.write_string(f"B{n}", row.criterion.code)
             self._marks.write_string(f"C{n}", row.criterion.name[self._language])
             self._marks.write_formula(f"D{n}", f"={points}", self._centred, row.points)
@@ -122,7 +129,9 @@ class _Sheets:
     def write_totals(self, bid: int) -> None:
         n, size = _FIRST_BID + bid, len(self._scored)
         first = _FIRST_MARK + bid * size
-        marks, raw, rescaled = (f"{self._m}{a}{first}:{b}{first + size - 1}" for a, b in ("EI", "KK", "MM"))
+        points, marks, raw, rescaled = (
+            f"{self._m}{a}{first}:{b}{first + size - 1}" for a, b in ("DD", "EI", "KK", "MM")
+        )
         once, admitted, whole = (f"${c}${_FIRST_BID}:${c}${_FIRST_BID + BIDS - 1}" for c in "CIH")
         valid = f'COUNTIFS({marks},">=0",{marks},"<=1")'
         below = f'IF($B$5="{self._say("before")}",B{n},E{n})<$B$4'
@@ -132,7 +141,7 @@ class _Sheets:
         formulas = {
             "B": f'IF(H{n}=1,ROUND(SUM({raw}),$B$6),"")',
             "C": f'IF(COUNT({rescaled})=0,"",ROUND(SUM({rescaled}),$B$6))',
-            "D": f'IF(C{n}="","",IF(MAX({once})=0,0,ROUND(C{n}*SUM({self._m}D{first}:D{first + size - 1})/MAX({once}),$B$6)))',
+            "D": f'IF(C{n}="","",IF(MAX({once})=0,0,ROUND(C{n}*SUM({points})/MAX({once}),$B$6)))',
             "E": f"CHOOSE($B$3+1,B{n},C{n},D{n})",
             "F": f'IF(H{n}="","",IF(H{n}=0,{incomplete},IF({below},{excluded},{passed})))',
             # Nobody is ranked while a bid is half scored, as the rescaling may still move.
