@@ -96,7 +96,8 @@ def read_answer(turn: Turn, question: Question, text: str) -> str | None:
         return "none" if offer.view == "ask" else "others"
     if means(text, "none") or means(text, "outside"):
         return "none"
-    if offer.view == "which" and (chosen := _place_named(offer, text)):
+    is_id = text.casefold() in turn.opened.by_id and not text.isdecimal() and len(text) > 2
+    if offer.view == "which" and not is_id and (chosen := _place_named(offer, text)):
         return chosen
     parts = [part for part in _PARTS.split(re.sub(r"(?i)(?:\bid\b:?|#)\s*", "#", text.rstrip(".!"))) if part]
     numbers = [bool(re.fullmatch(r"\d{1,2}", part)) for part in parts]
