@@ -14,10 +14,10 @@ from storage.uploads import Upload
 
 
 def claims(turn: Turn, upload: Upload) -> bool:
-    """A client can send nothing else. From the field, a PDF is more likely a printed schedule."""
+    """From the field, a PDF is more likely a printed schedule. From others, no text is a list of tasks."""
     roles = turn.roles()
     if not roles & FIELD:
-        return bool(roles & CLIENT) or is_brief(upload.content, upload.name)
+        return upload.name.lower().endswith(".txt") or is_brief(upload.content, upload.name)
     return bool(roles & CLIENT) and is_brief(upload.content, upload.name)
 
 

@@ -10,7 +10,7 @@ def why_takes(turn: Turn, subject: str) -> bool:
 
 
 def why(turn: Turn, subject: str) -> Answer:
-    if grid_talk.in_hand(turn, subject) or grid_talk.names_objective(turn, subject):
+    if grid_talk.in_hand(turn, subject.rstrip("?")) or grid_talk.names_objective(turn, subject):
         return grid_talk.why(turn, subject)
     turn.require(FIELD)
     traced = approving.why(turn, subject) if turn.roles() & PLANNER else None

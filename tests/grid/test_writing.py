@@ -8,6 +8,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 
+from engine.grid.criteria import built_in
 from engine.grid.editing import settle
 from engine.grid.model import Edit
 from engine.grid.writing.chart import chart
@@ -128,3 +129,9 @@ def rankings(tmp_path_factory):
 )
 def test_the_formulas_score_bids_as_tenders_do(rankings, case, x, y):
     assert rankings[case] == [x, y]
+
+
+def test_a_criterion_longer_than_a_page_still_prints():
+    everything = Edit("merge", tuple(criterion.code for criterion in built_in()))
+    grid = settle(draft_of(("Aule.", 1, {"O.1": 0.9})), everything)
+    assert len(pypdfium2.PdfDocument(grid_pdf(grid, "Gara", "it"))) >= 2

@@ -43,7 +43,7 @@ def _is_word(data: bytes) -> bool:
 def is_brief(data: bytes, name: str) -> bool:
     """A document or prose, rather than a schedule or a list of tasks."""
     suffix = PurePath(name).suffix.lower()
-    if _is_pdf(data) or _is_word(data) or suffix in _MARKDOWN:
+    if _is_pdf(data) or _is_word(data) or suffix in (*_MARKDOWN, ".doc", ".odt", ".rtf"):
         return True
     if suffix in _SHEETS or data.startswith(_OTHER_FORMATS):
         return False

@@ -27,7 +27,7 @@ def read_markdown(text: str) -> list[Line]:
     lines: list[Line] = []
     tokens = MarkdownIt("commonmark").enable("table").parse(text)
     for position, token in enumerate(tokens):
-        if token.type == "code_block":  # indented prose
+        if token.type in ("code_block", "fence"):  # in a brief, quoted or indented prose
             lines += _lines(token.content, None)
         elif token.type == "inline" and not re.fullmatch(r"\[[^\]]*\]\(#[^)]*\)", token.content):
             opened = {each.type for each in tokens[max(position - 2, 0) : position]}

@@ -83,10 +83,12 @@ def _table(grid: Grid, language: Language) -> Table:
         cells.append(["", _text(group, _STRONG), shown(tenths, language), points])
         for row in rows:
             each = row.criterion
-            about = [_text(each.name[language]), _text(each.description[language], _QUOTE)]
+            first, *merged = (_text(part.description[language], _QUOTE) for part in row.parts)
+            about = [_text(each.name[language]), first]
             cells.append(
                 [_text(each.code.replace("+", " + ")), about, shown(row.tenths, language), row.points]
             )
+            cells += [["", description, "", ""] for description in merged]  # a row cannot span pages
     shaded.append(len(cells))
     cells.append(["", say("tender.total", language), shown(TENTHS, language), grid.total])
     style: list[Any] = [

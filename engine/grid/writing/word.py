@@ -11,6 +11,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt
 
 from engine.grid.model import Grid
+from engine.grid.reading.sentences import clean
 from engine.grid.weights import by_group, shown
 from engine.grid.writing.wording import status
 from prompts.catalog import say
@@ -30,7 +31,7 @@ def criteria_document(grid: Grid, title: str) -> bytes:
     about.title, about.author, about.comments, about.language = italian("criteria_title"), "", "", "it-IT"
     about.created = about.modified = datetime.now(UTC)
     document.add_heading(italian("criteria_title"), 1)
-    document.add_paragraph(f"{title}\n{status(grid, 'it')}")
+    document.add_paragraph(f"{clean(title)}\n{clean(status(grid, 'it'))}")
     document.add_paragraph(italian("criteria_intro"))
     table = document.add_table(0, len(_WIDTHS), "Table Grid")
     table.autofit = False
