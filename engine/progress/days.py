@@ -55,7 +55,8 @@ DAY = re.compile(
     rf"|(?<=the )(?P<nth>\d\d?){_NTH}(?=$|[,;.])(?<!on the \d..)"
     r"|(?P<ago>\d\d?) (?:days? ago|giorni fa)"
     rf"|(?P<named>{'|'.join([*_OFFSETS, *_WEEKS]).replace('_', ' ')})"
-    rf"|(?:(?P<which>last|next|this) )?(?P<weekday>{'|'.join(_WEEKDAYS)})(?: (?P<quale>scors.|prossim.|pasado))?"
+    rf"|(?:(?P<which>last|next|this) )?(?P<weekday>{'|'.join(_WEEKDAYS)})"
+    r"(?: (?P<quale>scors.|prossim.|pasado))?"
     r")(?: (?:morning|afternoon|night|mattina))?(?![\w/]|'s)"
 )
 _NEAR = 45  # days within which only one reading of "3/4" is likely

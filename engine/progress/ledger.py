@@ -29,7 +29,15 @@ class Ledger:
 
     def proposal(self, key: str, through: date, tasks: Sequence[FieldTask] | None = None) -> Proposal:
         linked = self.linked.get(key, []) if tasks is None else tasks
-        return propose(self.schedule, self._scopes, self.activities[key], linked, through)
+        activity = self.activities[key]
+        # The schedule has moved on since these were decided, even if its data date has not.
+        earlier = [
+            v.proposal
+            for v in self._verdicts.get(key, ())
+            if v.proposal.old.percent < (activity.percent or 0)
+        ]
+        taken = {mention for proposal in earlier for mention in proposal.mentions}
+        return propose(self.schedule, self._scopes, activity, linked, through, taken)
 
     def _stands(self, verdict: Verdict) -> bool:
         """Later reports leave it standing. An undo, a new link, a weight or an update may not."""

@@ -78,7 +78,9 @@ class Standing:
 
     @property
     def status(self) -> Status:
-        return "complete" if self.finish else "in_progress" if self.start or self.percent else "not_started"
+        if self.finish or self.percent == 100:
+            return "complete"
+        return "in_progress" if self.start or self.percent else "not_started"
 
 
 @dataclass(frozen=True, slots=True)

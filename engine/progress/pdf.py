@@ -16,7 +16,7 @@ from engine.progress.summary import amount, summary
 from prompts.catalog import Language, say
 
 _MOST_ROWS, _MOST_WEEKS = 30, 8
-_WINDOW = timedelta(70)
+_WINDOW = timedelta(120)
 Parts = Iterator[Flowable]
 Row = Sequence[str | Flowable]
 
@@ -28,8 +28,11 @@ class _Report:
     def word(self, key: str, /, **values: object) -> str:
         return say(f"report.{key}", self.language, **values)
 
-    def day(self, when: date | None, year: bool = True) -> str:
-        return short_day(when, self.language, year)
+    def day(self, when: date | None) -> str:
+        return short_day(when, self.language, year=True)
+
+    def near_day(self, when: date) -> str:
+        return short_day(when, self.language, year=when.year != self.review.through.year)
 
     def columns(self, key: str) -> list[str]:
         return self.word(f"columns_{key}").split("|")
@@ -144,16 +147,16 @@ class _Report:
         for activity, bars in shown:
             start, finish = activity.start or first, activity.finish or last
             shaded.append(len(rows))
-            dates = f"{self.day(start, False)} – {self.day(finish, False)}"
+            dates = f"{self.near_day(start)} – {self.near_day(finish)}"
             rows.append(
                 [cell(f"{activity.id} {activity.name}", bold=True), dates, line.bars((start, finish, NAVY))]
             )
             for bar in bars:
                 spans = (bar.start, bar.finish, RED), (max(bar.start, start), min(bar.finish, finish), AMBER)
-                dates = " – ".join(self.day(day, False) for day in dict.fromkeys((bar.start, bar.finish)))
+                dates = " – ".join(self.near_day(day) for day in dict.fromkeys((bar.start, bar.finish)))
                 rows.append([cell(bar.task, indent=1), dates, line.bars(*spans)])
         headings: Row = [*self.columns("astray"), line.scale(self.language)]
-        yield table(headings, (0, 76, 230), rows, (0, 1), shaded)
+        yield table(headings, (0, 104, 230), rows, (0, 1), shaded)
         yield from self.rest(review.astray)
         yield text(self.word("astray_note"), "note")
 

@@ -75,6 +75,7 @@ def table(
             ("LINEBELOW", *everywhere, 0.25, HexColor("#CCCCCC")),
             *((f"{side}PADDING", *everywhere, 3) for side in ("LEFT", "RIGHT")),
             *((f"{side}PADDING", *everywhere, 2) for side in ("TOP", "BOTTOM")),
+            *(("NOSPLIT", (0, row + 1), (-1, row + 2)) for row in shaded if row + 1 < len(rows)),
             *(("BACKGROUND", (0, row + 1), (-1, row + 1), PALE) for row in shaded),
         ]
     )

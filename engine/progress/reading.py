@@ -24,7 +24,8 @@ _REMAINING = re.compile(
     rf"|{'|'.join(sorted(_COUNTS, key=len, reverse=True))}) ?)?"
     r"(?P<more>more )?(?:work(?:ing)? ?)?(?<![a-z])"
     r"(?P<unit>days?|d|weeks?|wks?|giorn[oi]|settiman[ae]|dias?|semanas?)\b"
-    r"(?P<tail> (?:left|to go|remaining|more|mas|rimanenti))?(?: to (?:finish|complete)\b)?(?: (?:on|for|per|de)\b)?"
+    r"(?P<tail> (?:left|to go|remaining|more|mas|rimanenti))?"
+    r"(?: to (?:finish|complete)\b)?(?: (?:on|for|per|de)\b)?"
 )
 _STARTED = re.compile(
     r"\b(?:(?:we|they|was|were|has|have|is|just|got|abbiamo|e|ya|se) )*(?:started|began|begun|kicked off"
@@ -64,10 +65,15 @@ _OUT_OF = re.compile(
     r"(?: (?:done|complete|installed|so far)\b)*"
 )
 _OUTPUT = re.compile(
-    rf"(?P<another>\b(?:another|altri) )?(?<![\w.,/#])(?P<amount>{_AMOUNT}) ?(?P<more>more )?(?P<unit>{_UNIT})\b"
+    rf"(?P<another>\b(?:another|altri) )?(?<![\w.,/#])(?P<amount>{_AMOUNT})"
+    rf" ?(?P<more>more )?(?P<unit>{_UNIT})\b"
 )
 _SO_FAR = re.compile(r"\b(?:so far|to date|in total|finora|in tutto)\b")
 _DONE_WORD = re.compile(r"\b(?:done|completed?|finished|fatt[ie])\b")
+_UNFINISHED = re.compile(
+    r"(?i)[\s,]*\b(?:is |was )?(?:not|isn['’]t|nearly|almost|non|quasi)"
+    r" (?:done|finished|complete|finit.)(?: yet)?$"
+)
 _EMPTY = re.compile(
     r"(?:\W|\b(?:it|its|s|that|this|thats|is|was|are|we|re|now|all|and|at"
     r"|ok|yes|no|actually|make|one|e|ora|ya)\b)*"
@@ -245,6 +251,7 @@ def read_report(text: str, today: date) -> Report:
         raise Refusal("progress.finish_before_start")
     task = rest if percent is None else read_stated(rest).task
     if task != text:
+        task = _UNFINISHED.sub("", task)
         task = re.sub(r"(?i)^(?:and|but|on)\s+|[\s,]+(?:and|but|is|was)$", "", task)
     return Report("" if facts != Facts() and _EMPTY.fullmatch(fold(task)) else task, facts, reader.day)
 

@@ -12,7 +12,7 @@ from engine.progress.history import state_on
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Standing
 
-_MOST_BRANCHES = 45
+_MOST_BRANCHES = 60
 _RECENT = timedelta(35)
 
 
@@ -86,11 +86,14 @@ def _by_key(schedule: Schedule | None) -> dict[str, Activity]:
     return {activity.key: activity for activity in schedule.activities} if schedule else {}
 
 
+def _finish(schedule: Schedule) -> date | None:
+    """The end of the logic. A season or a warranty that stands apart from it may run on later."""
+    tied = [activity for activity in schedule.activities if activity.predecessors] or schedule.activities
+    return max((activity.finish for activity in tied if activity.finish), default=None)
+
+
 def _milestones(ledger: Ledger, now: dict[str, Standing], *others: Schedule | None) -> Iterator[Milestone]:
-    ends = [
-        max((a.finish for a in each.activities if a.finish), default=None) if each else None
-        for each in (ledger.schedule, *others)
-    ]
+    ends = [_finish(each) if each else None for each in (ledger.schedule, *others)]
     yield Milestone(None, ends[0], ends[1], ends[2])
     previous, baseline = map(_by_key, others)
     for activity in sorted(ledger.activities.values(), key=lambda each: each.finish or date.max):

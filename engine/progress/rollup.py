@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from statistics import mean
@@ -94,17 +94,10 @@ def _shares(
     return shares, "days" if by_days else "steps"
 
 
-def _estimate(
-    parts: Sequence[Part], steps: Sequence[_Piece], base: float, since: date | None
-) -> tuple[float, list[Part]]:
-    """The steps on their own, or `base` plus those known to have begun after it: whichever says more."""
-
-    def is_new(state: State) -> bool:
-        begun = state.started or state.last_idle
-        return bool(since and begun and begun >= since)
-
-    added = [replace(part, counted=is_new(step.state)) for part, step in zip(parts, steps, strict=True)]
-    return (base, added) if base + total(added) > max(total(parts), base) else (0.0, list(parts))
+def _is_new(state: State, since: date | None, taken: Set[int]) -> bool:
+    """Whether the step is known to have begun after the percent that it would be added to."""
+    begun = state.started or state.last_idle
+    return bool(since and begun and begun >= since) and not any(m.id in taken for m in state.reports)
 
 
 def total(parts: Sequence[Part]) -> float:
@@ -147,9 +140,14 @@ def agreeing(activity: Activity, values: Standing, lead: Literal["percent", "rem
 
 
 def propose(
-    schedule: Schedule, scopes: Scopes, activity: Activity, tasks: Sequence[FieldTask], through: date
+    schedule: Schedule,
+    scopes: Scopes,
+    activity: Activity,
+    tasks: Sequence[FieldTask],
+    through: date,
+    taken: Set[int],
 ) -> Proposal:
-    """For work up to and including `through`. Its `new` equals its `old` where nothing would change."""
+    """For work up to and including `through`. An update has already `taken` some mentions into account."""
     old, calendar = Standing.of(activity), schedule.calendar_of(activity)
     pieces = _pieces(activity, tasks, scopes, through)
     whole = next((piece.state for piece in pieces if piece.whole), State())
@@ -170,7 +168,7 @@ def propose(
     )
 
     def fresh(mention: Mention | None) -> bool:
-        return bool(mention and mention.day >= (schedule.data_date or date.min))
+        return bool(mention and mention.id not in taken and mention.day >= (schedule.data_date or date.min))
 
     stands = whole.percent is not None and (fresh(whole.stated) or whole.percent > old.percent)
     complete = activity.status == "complete" or bool(old.finish)
@@ -194,7 +192,7 @@ def propose(
             since = whole.stated.day + timedelta(1)
         # A percent for the whole activity stands until a step is reported on a later day.
         if any(s.state.stated and not (stands and since and s.state.stated.day < since) for s in steps):
-            proposal = _with_steps(proposal, steps, since)
+            proposal = _with_steps(proposal, [_is_new(step.state, since, taken) for step in steps])
     proposal = _with_start(proposal, activity, whole, [piece.state for piece in pieces])
     left = [(p.whole, p.state.remaining) for p in pieces if p.state.remaining and fresh(p.state.remaining)]
     latest = max(((m.day, m.id) for p in pieces if (m := p.state.stated)), default=(date.min, 0))
@@ -204,9 +202,12 @@ def propose(
     return replace(proposal, doubt=_doubt(proposal, any(map(fresh, reports))))
 
 
-def _with_steps(proposal: Proposal, steps: Sequence[_Piece], since: date | None) -> Proposal:
-    held = proposal.new.percent
-    base, parts = _estimate(proposal.parts, steps, held, since)
+def _with_steps(proposal: Proposal, new: Sequence[bool]) -> Proposal:
+    """The steps on their own, or the percent so far plus the `new` ones: whichever says more."""
+    held, base, parts = proposal.new.percent, 0.0, list(proposal.parts)
+    added = [replace(part, counted=counted) for part, counted in zip(parts, new, strict=True)]
+    if held + total(added) > max(total(parts), held):
+        base, parts = held, added
     percent = min(float(round(base + total(parts))), MOST_ESTIMATED)
     if percent <= held + 0.5:
         return replace(proposal, method=proposal.method or "within")

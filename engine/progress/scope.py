@@ -99,6 +99,10 @@ class Scopes:
             return Scope(True, 1.0, "")
         if not narrower and (found := self._package(work, name, activity)):
             return Scope(False, found[1], found[0])
+        if not narrower and work and work < name:  # "brick" for "Brick Veneer", "tape" for "Tape & Finish"
+            parts = re.split(r"(?i)[&,/+]| (?:and|e|y) ", self._gazetteer.locate(activity.name).work)
+            named_parts = sum(bool(work & _stems(part)) for part in parts)
+            return Scope(False, max(named_parts, 1) / len(parts), work)
         return Scope(False, 1 / _usual_steps(name), (work, narrower))
 
     def _package(self, task: Stems, name: Stems, activity: Activity) -> tuple[str, float] | None:

@@ -23,7 +23,7 @@ def _movement(milestone: Milestone, language: Language) -> str:
 def summary(review: Review, language: Language) -> list[str]:
     finish, *milestones = review.milestones
     lines = [say("report.finish_line", language, movement=_movement(finish, language))] if finish.now else []
-    ahead = [each for each in milestones if not each.reached]
+    ahead = sorted((m for m in milestones if m.activity and not m.reached), key=lambda m: m.float_days or 0)
     worst = max(
         ahead, key=lambda each: (each.slip(each.previous) or 0, each.slip(each.baseline) or 0), default=None
     )

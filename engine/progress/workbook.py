@@ -54,7 +54,7 @@ def _links(ledger: Ledger, language: Language) -> Iterator[Sequence[Cell]]:
 def progress_workbook(ledger: Ledger, language: Language) -> bytes:
     content = BytesIO()
     sheets: dict[str, tuple[Iterable[Sequence[Cell]], Sequence[int]]] = {
-        "approved": (_approved(ledger, language), (12, 36, 28, 12, 11, 11, 13, 13, 11, 50, 13, 14, 13)),
+        "approved": (_approved(ledger, language), (12, 36, 28, 12, 11, 11, 13, 13, 11, 72, 13, 14, 13)),
         "reports": (_reports(ledger), (12, 36, 40, 14, 13, 56, 11)),
         "links": (_links(ledger, language), (46, 26, 12, 40, 14, 14)),
     }
