@@ -1,6 +1,6 @@
 """`why` and `export` serve several subjects: the one named, else what the sender last worked on."""
 
-from bot.conversation import approving, exporting, finding, grid_exports, grid_talk, grids
+from bot.conversation import exporting, finding, grid_exports, grid_talk, grids, progress_list
 from bot.conversation.turn import CLIENT, FIELD, PLANNER, Answer, Turn
 from bot.conversation.words import first_word, means
 
@@ -13,7 +13,7 @@ def why(turn: Turn, subject: str) -> Answer:
     if grid_talk.in_hand(turn, subject.rstrip("?")) or grid_talk.names_objective(turn, subject):
         return grid_talk.why(turn, subject)
     turn.require(FIELD)
-    traced = approving.why(turn, subject) if turn.roles() & PLANNER else None
+    traced = progress_list.why(turn, subject) if turn.roles() & PLANNER else None
     return traced or finding.why(turn, subject)
 
 

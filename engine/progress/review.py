@@ -87,9 +87,7 @@ def _by_key(schedule: Schedule | None) -> dict[str, Activity]:
 
 
 def _finish(schedule: Schedule) -> date | None:
-    """The end of the logic. A season or a warranty that stands apart from it may run on later."""
-    tied = [activity for activity in schedule.activities if activity.predecessors] or schedule.activities
-    return max((activity.finish for activity in tied if activity.finish), default=None)
+    return max((activity.finish for activity in schedule.activities if activity.finish), default=None)
 
 
 def _milestones(ledger: Ledger, now: dict[str, Standing], *others: Schedule | None) -> Iterator[Milestone]:

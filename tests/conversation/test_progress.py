@@ -78,7 +78,7 @@ Stand studs,A1110,2026-06-04,2026-06-18
     exported = {r[0]: (r[1], *(d and d.date() for d in r[4:6]), *r[6:]) for r in rows(p6, "TASK")[2:]}
     assert exported == {
         "E2040": ("Completed", date(2026, 5, 12), date(2026, 6, 4), 100, 0),
-        "A1110": ("In Progress", date(2026, 6, 1), None, 69, 3.72),
+        "A1110": ("In Progress", date(2026, 6, 1), None, 69, 4),
         "A3120": ("Completed", date(2026, 5, 28), date(2026, 6, 12), 100, 0),
         "A3320": ("In Progress", date(2026, 6, 8), None, 50, 5),
         "U1010": ("Completed", date(2026, 5, 5), date(2026, 6, 15), 100, 0),
