@@ -33,14 +33,18 @@ def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
     if len(lines) > MAX_LINES or any(len(line) > MAX_TASK for line in lines):
         raise Refusal("linking.too_much", lines=MAX_LINES, length=MAX_TASK)
     reports = [read_report(line, turn.today) for line in lines]
-    if len(lines) == 1 and not reports[0].task and (reports[0].facts.is_progress or turn.message.reply_to):
+    if len(lines) == 1 and not reports[0].task:
         return reporting.follow_up(turn, lines[0], reports[0])
     if any(report.facts.is_progress and not report.task for report in reports):
         raise Refusal("progress.which_task")
     project, tasks = turn.project.id, turn.store.tasks
     recent = tasks.recent_keys(project, turn.person.id)
     texts = [report.task or line for line, report in zip(lines, reports, strict=True)]
-    matches = turn.workshop.match(turn.opened, [Query(text, (), turn.today, recent) for text in texts])
+    # "See you tomorrow" is chatter only with its day.
+    asked = [
+        report.task if report.facts.is_progress else line for line, report in zip(lines, reports, strict=True)
+    ]
+    matches = turn.workshop.match(turn.opened, [Query(text, (), turn.today, recent) for text in asked])
     found = [
         (line, text, report, match)
         for line, text, report, match in zip(lines, texts, reports, matches, strict=True)

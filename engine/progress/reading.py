@@ -188,15 +188,15 @@ class _Reader:
         elif found := _OUTPUT.search(self.folded):
             first, last = self.clause(found)
             clause = self.folded[first:last]
-            so_far, done = _SO_FAR.search(clause), _DONE_WORD.match(self.folded, found.end() + 1)
-            daily = (done or _PAST.search(clause)) and DAY.search(clause)
+            so_far, ended = _SO_FAR.search(clause), _DONE_WORD.match(self.folded, found.end() + 1)
+            daily = (ended or _PAST.search(clause)) and DAY.search(clause)
             adds = bool(found["another"] or found["more"] or daily) and not so_far
-            if (so_far or done or adds) and not (
+            if (so_far or ended or adds) and not (
                 _NO_CLAIM.search(clause) or "need" in clause or self.asks(found)
             ):
                 amount, unit = _amount(found["amount"]), unit_of(found["unit"])
                 self.facts = replace(self.facts, quantity_done=amount, unit=unit, adds=adds)
-                self.blank(found.start(), done.end() if done else found.end())
+                self.blank(found.start(), ended.end() if ended else found.end())
                 if so_far:
                     self.blank(first + so_far.start(), first + so_far.end())
 
