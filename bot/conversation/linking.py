@@ -62,7 +62,7 @@ def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
     }
 
     def change() -> list[Reply]:
-        replies, offers, leads = [], {}, {}
+        replies, offers, leads = [], dict[int, Offer](), {}
         for line, text, report, match in found:
             task, lead = tasks.ensure(project, text), ""
             offer = offers.get(task.id) or Offer.of(match, task.id, task.text, None)

@@ -141,7 +141,7 @@ def _summary(
     sure = [(task, match.candidates[0].activity) for task, match in found if match.verdict == "sure"]
     outside = [task for task, match in found if match.verdict == "none"]
     doubtful = len(found) - len(sure) - len(outside)
-    parts = (
+    parts: tuple[tuple[str, int, list[str]], ...] = (
         ("known", known, []),
         (
             "sure",

@@ -141,7 +141,8 @@ class _Report:
         yield from self.heading("astray", "part", count=sum(len(bars) for _, bars in review.astray))
         if not shown:
             return
-        days = [day for a, bars in shown for each in (a, *bars) for day in (each.start, each.finish) if day]
+        days = [day for _, bars in shown for bar in bars for day in (bar.start, bar.finish)]
+        days += [day for activity, _ in shown for day in (activity.start, activity.finish) if day]
         first, last = max(min(days), review.through - _WINDOW), min(max(days), review.through + _WINDOW)
         line = Timeline(min(first, review.through), max(last, review.through), review.through, 224)
         for activity, bars in shown:
