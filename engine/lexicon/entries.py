@@ -23,6 +23,7 @@ class Package:
     wordings: Wordings  # the field's, in English
     foreign_wordings: Wordings
     foreign_names: Wordings = ()
+    whole: Wordings = ()  # those of the wordings that name all of it
     trade: str = ""
     per: str = "site"
     umbrellas: Wordings = ()  # WBS headings above it
@@ -62,6 +63,7 @@ def _package(title: str, subject: str, lists: dict[str, Wordings], names: Wordin
         wordings=joined("whole", "field", "steps"),
         foreign_wordings=joined("es", "it"),
         foreign_names=joined("names_es", "names_it"),
+        whole=joined("whole"),
         trade=lists.get("trade", ("",))[0],
         per=lists.get("per", ("site",))[0],
         umbrellas=joined("umbrellas"),

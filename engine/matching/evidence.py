@@ -143,6 +143,10 @@ def gather(
         "chatter": float(packages[classes.index(CHATTER)]),
         "clear_package": float(packages.max()),
         "length": float(np.log1p(len(task.wording)) / 3),
+        # The lexicon knows the work better than any activity does: the schedule may lack it.
+        "better_in_lexicon": 2
+        * float((encoder.heads["package"] @ task.vector).max() - features["meaning_in_context"].max()),
+        **{f"best_{name}": float(features[name].max()) for name in ("wording", "package", "senses_in_name")},
         "placed": float(bool(task.place)),
         "like_outside": memory.like_outside(task),
     }

@@ -8,10 +8,10 @@ from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
+from engine.matching.calibration import calibrated
 from engine.matching.encoder import Encoder, OnProgress
 from engine.matching.evidence import Evidence, gather, task_words
 from engine.matching.explain import missing_place, reasons
@@ -27,10 +27,7 @@ from engine.matching.wordings import WordingModel
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
 
-# Set on the development cases; docs/matching.md has the method.
-TEMPERATURE = 1.0
-NONE_SCALE, NONE_BIAS = 1.0, 0.0
-SURE, NONE = 0.8, 0.5
+SURE, NONE = 0.88, 0.4  # set on the development cases, as the calibration is
 _CERTAIN = 0.99
 _TAUGHT = 12.0  # log-odds for the twins of an activity that this very wording was linked to
 _CHUNK = 64
@@ -116,10 +113,7 @@ class Matcher:
         memory: Memory,
         ranker: Ranker,
     ) -> Ranking:
-        with torch.inference_mode():
-            scores, uncovered = (values[0].numpy() for values in ranker(*ranker.batch([evidence])))
-        scores = scores / TEMPERATURE + evidence.features["tie"]
-        none = float(expit(NONE_SCALE * uncovered + NONE_BIAS))
+        scores, none = calibrated(ranker, evidence)
         taught = _taught(index, task, evidence, memory)
         if taught.any():
             scores, none = scores + _TAUGHT * taught, min(none, 1 - _CERTAIN)

@@ -25,7 +25,7 @@ class Ranker(nn.Module):
         width = len(features) + len(about_task)
         self.linear = nn.Linear(len(features), 1, bias=False)
         self.network = nn.Sequential(nn.Linear(width, _HIDDEN), nn.Tanh(), nn.Linear(_HIDDEN, 1, bias=False))
-        self.uncovered = nn.Linear(width + 1, 1)
+        self.uncovered = nn.Sequential(nn.Linear(width + 1, 8), nn.Tanh(), nn.Linear(8, 1))
 
     def batch(self, evidence: Sequence[Evidence]) -> Batch:
         """Features by task and candidate, features by task, and which candidates are real."""
@@ -45,7 +45,7 @@ class Ranker(nn.Module):
         scores = (5 * self.linear(features) + self.network(2 * both))[..., 0].masked_fill(~real, _PADDING)
         likely = (scores.detach().softmax(1)[..., None] * both).sum(1)
         best = scores.detach().max(1, keepdim=True).values / 10
-        return scores, 3 * self.uncovered(torch.cat([likely, best], dim=1))[:, 0]
+        return scores, 4 * self.uncovered(2 * torch.cat([likely, best], dim=1))[:, 0]
 
     def to_bytes(self) -> bytes:
         names = json.dumps([self.features, self.about_task]).encode()

@@ -88,7 +88,7 @@ def fit(
         schedule.step()
 
 
-def train_ranker(lessons: Sequence[Lesson], seed: int = 0, stiffness: float = 4e-3) -> Ranker:
+def train_ranker(lessons: Sequence[Lesson], seed: int = 0, stiffness: float = 5e-3) -> Ranker:
     torch.manual_seed(seed)
     sample = lessons[0].evidence
     ranker = Ranker([name for name in sample.features if name != "tie"], list(sample.about_task))

@@ -1,0 +1,26 @@
+"""Adjusts the ranker, which has seen only synthetic projects, to real schedules.
+
+These nine numbers were fitted on the development cases; docs/matching.md has the method.
+"""
+
+import torch
+from scipy.special import expit, softmax
+
+from engine.matching.encoder import Floats
+from engine.matching.evidence import Evidence
+from engine.matching.ranker import Ranker
+
+_SHARPNESS = 1.5
+_BLEND = {"other_stage": -0.7, "ngrams": 0.95, "copies": 0.55, "senses_found": 1.35, "words_in_path": 0.45}
+_NONE_SHARPNESS, _NONE_BIAS, _NONE_WORDING = 1.4, 1.25, -2.0
+
+
+@torch.inference_mode()
+def calibrated(ranker: Ranker, evidence: Evidence) -> tuple[Floats, float]:
+    """The shortlist's scores, as log-odds, and the probability that no activity covers the task."""
+    raw, uncovered = (values[0].numpy() for values in ranker(*ranker.batch([evidence])))
+    features = evidence.features
+    scores = _SHARPNESS * raw + sum(weight * features[name] for name, weight in _BLEND.items())
+    wording = softmax(scores) @ features["wording"]
+    none = expit(_NONE_SHARPNESS * uncovered + _NONE_BIAS + _NONE_WORDING * wording)
+    return scores + features["tie"], float(none)
