@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from engine.lexicon.entries import FOLDER, Package, _sections, packages
+from engine.lexicon.entries import Package, packages
 from engine.matching.outline import describe
 from engine.matching.place_table import overlap
 from engine.matching.places import Place
@@ -40,16 +40,11 @@ class _Work:
 
 @cache
 def _works() -> list[_Work]:
-    sections = {
-        title: lists
-        for file in FOLDER.joinpath("packages").iterdir()
-        for title, lists in _sections(file).items()
-    }
     return [
         _Work(
             package,
             names := frozenset(map(_stems, (*package.names, *package.foreign_names))),
-            names | frozenset(map(_stems, sections[package.title].get("whole", ()))),
+            names | frozenset(map(_stems, package.whole)),
             frozenset(map(_stems, package.lumps)),
         )
         for package in packages()
