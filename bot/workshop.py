@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from engine.grid.criteria import built_in
+from engine.grid.model import Criterion
 from engine.matching.model import Example, Match, Query
 from engine.models.store import ModelStore
 from engine.plans.model import Activity, Schedule
 from storage.store import Store
 
 if TYPE_CHECKING:
+    from engine.grid.project_scorer import BaseReader, ProjectScorer
     from engine.grid.scorer import Scorer
     from engine.matching.index import ScheduleIndex
     from engine.matching.matcher import Matcher
@@ -51,6 +54,7 @@ class Workshop:
         self._store, self.models, self._keep_vectors = store, models, keep_vectors
         self._open: OrderedDict[int, OpenSchedule] = OrderedDict()
         self._matcher, self._scorer = matcher, scorer
+        self._reader: BaseReader | None = None
         self._loading_scorer = threading.Lock()  # of its own, so that no task waits for it
         self._loading, self._opening = threading.Lock(), threading.Lock()
 
@@ -71,6 +75,13 @@ class Workshop:
 
                 self._scorer = Scorer.load(self.models)
             return self._scorer
+
+    def project_scorer(self, criteria: tuple[Criterion, ...], stored: bytes | None) -> "ProjectScorer":
+        from engine.grid.project_scorer import BaseReader, ProjectScorer
+
+        with self._loading_scorer:
+            self._reader = self._reader or BaseReader(self.models)
+        return ProjectScorer(criteria, self._reader, self.scorer if criteria == built_in() else None, stored)
 
     def warm_up(self) -> None:
         """Loads the models, so that the first message does not wait for them."""

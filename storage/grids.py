@@ -1,14 +1,17 @@
 """A project's draft grid, as the briefs and edits that were not undone, and its published versions."""
 
 import zlib
+from collections.abc import Sequence
 
 from pydantic import TypeAdapter
 
-from engine.grid.model import Brief, Draft, Edit, Grid
+from engine.grid.model import Brief, Criterion, Draft, Edit, Grid
 from storage.database import Repository
 
 _BRIEF, _EDIT, _GRID = TypeAdapter(Brief), TypeAdapter(Edit), TypeAdapter(Grid)
+_BRIEFS, _CRITERIA = TypeAdapter(list[Brief]), TypeAdapter(tuple[Criterion, ...])
 _STANDING = "JOIN standing_changes c ON c.id = change WHERE c.project = ?"
+_LATEST = "ORDER BY change DESC LIMIT 1"
 
 
 class Grids(Repository):
@@ -22,13 +25,58 @@ class Grids(Repository):
     def draft(self, project: int) -> Draft | None:
         start = self._db.value(f"SELECT max(change) FROM briefs {_STANDING} AND upload IS NOT NULL", project)
         since = f"{_STANDING} AND change >= ? ORDER BY change"
-        briefs = self._db.rows(f"SELECT brief FROM briefs {since}", project, start or 0)
-        edits = self._db.rows(f"SELECT edit FROM grid_edits {since}", project, start or 0)
-        draft = Draft(
-            tuple(_BRIEF.validate_json(zlib.decompress(brief)) for (brief,) in briefs),
-            tuple(_EDIT.validate_json(edit) for (edit,) in edits),
+        added = self._db.rows(f"SELECT change, brief FROM briefs {since}", project, start or 0)
+        briefs = [_BRIEF.validate_json(zlib.decompress(brief)) for _, brief in added]
+        if not briefs:
+            return None
+        rescored = self._db.row(
+            f"SELECT change, briefs FROM rescorings {since} DESC LIMIT 1", project, start or 0
         )
-        return draft if briefs else None
+        if rescored:
+            newer = {each.source.sha256: each for each in _BRIEFS.validate_json(zlib.decompress(rescored[1]))}
+            briefs = [
+                newer.get(brief.source.sha256, brief) if change < rescored[0] else brief
+                for brief, (change, _) in zip(briefs, added, strict=True)
+            ]
+        # A code may mean something else in another list of objectives.
+        listed = self._db.value(f"SELECT max(change) FROM objective_lists {_STANDING}", project) or 0
+        edits = (
+            (change, _EDIT.validate_json(edit))
+            for change, edit in self._db.rows(
+                f"SELECT change, edit FROM grid_edits {since}", project, start or 0
+            )
+        )
+        return Draft(
+            tuple(briefs),
+            tuple(edit for change, edit in edits if change > listed or not edit.names_objectives),
+        )
+
+    def rescore(self, change: int, briefs: list[Brief]) -> None:
+        self._db.insert("rescorings", change=change, briefs=zlib.compress(_BRIEFS.dump_json(briefs)))
+
+    def changed_since(self, project: int, change: int) -> bool:
+        tables = ("briefs", "grid_edits", "rescorings", "objective_lists")
+        return any(
+            self._db.value(f"SELECT 1 FROM {table} {_STANDING} AND change > ?", project, change)
+            for table in tables
+        )
+
+    def set_objectives(self, change: int, criteria: Sequence[Criterion]) -> None:
+        self._db.insert(
+            "objective_lists", change=change, criteria=_CRITERIA.dump_json(tuple(criteria)).decode()
+        )
+
+    def objectives(self, project: int) -> tuple[Criterion, ...]:
+        stored = self._db.value(f"SELECT criteria FROM objective_lists {_STANDING} {_LATEST}", project)
+        return _CRITERIA.validate_json(stored) if stored else ()
+
+    def set_scorer(self, change: int, objectives: str, arrays: bytes) -> None:
+        self._db.insert("scorers", change=change, objectives=objectives, arrays=arrays)
+
+    def scorer(self, project: int, objectives: str) -> bytes | None:
+        sql = f"SELECT arrays FROM scorers {_STANDING} AND objectives = ? {_LATEST}"
+        arrays: bytes | None = self._db.value(sql, project, objectives)
+        return arrays
 
     def has_draft(self, project: int) -> bool:
         return bool(self._db.value(f"SELECT 1 FROM briefs {_STANDING} LIMIT 1", project))

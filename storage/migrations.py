@@ -248,3 +248,16 @@ def progress(db: sqlite_utils.Database) -> None:
             schedule BLOB NOT NULL
         );
     """)
+
+
+@migrations()
+def own_objectives(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE objective_lists (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE, criteria TEXT NOT NULL);
+        CREATE TABLE rescorings (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE, briefs BLOB NOT NULL);
+        CREATE TABLE scorers (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            objectives TEXT NOT NULL, arrays BLOB NOT NULL);
+    """)

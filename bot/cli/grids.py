@@ -8,12 +8,15 @@ import typer
 
 from bot.cli import shared
 from bot.cli.shared import Json
+from engine.refusal import Refusal
 from prompts.catalog import say
 
 Sentences = Annotated[
     Path, typer.Argument(help="A CSV of labelled sentences, such as the authors' file as published.")
 ]
-Paper = Annotated[bool, typer.Option("--paper", help="Multilingual BERT, with the paper's hyperparameters.")]
+Paper = Annotated[
+    bool, typer.Option("--paper", help="Multilingual BERT, with the paper's hyperparameters. Needs --output.")
+]
 
 
 def grid(
@@ -37,10 +40,13 @@ def grid(
 
     brief = (read_lines if lines else read_brief)(read_file(file).content, file.name)
     own = read_criteria(read_file(objectives).content) if objectives else ()
+    from engine.grid.project_scorer import BaseReader, ProjectScorer
     from engine.grid.scorer import Scorer
 
+    store = shared.model_store()
     with shared.progress_bar("Scoring") as on_progress:
-        brief = score_brief(brief, Scorer.load(shared.model_store()), own, on_progress)
+        scorer = ProjectScorer(own, BaseReader(store)) if own else Scorer.load(store)
+        brief = score_brief(brief, scorer, on_progress)
     counted = brief.sentences if lines else settle(Draft((brief,))).evidence
     sums = dict.fromkeys((each.code for each in brief.criteria), 0.0) | summed(s.labels for s in counted)
     tenths, source = apportion(sums, TENTHS), brief.source
@@ -72,6 +78,8 @@ def train_grid(
     seed: int = 0,
 ) -> None:
     """The objective scorer, from labelled sentences and the bundled model-written ones."""
+    if paper and not output:
+        raise Refusal("scorer.paper_needs_output")
     from engine.grid.scorer import WEIGHTS
     from engine.training.grid import OURS, PAPER, train_scorer
 
@@ -87,10 +95,18 @@ def evaluate_grid(
         bool, typer.Option("--cross-validate", help="Train five times on the file, keeping twins together.")
     ] = False,
     paper: Annotated[bool, typer.Option("--paper", help="Cross-validate the paper's recipe.")] = False,
+    as_new: Annotated[
+        bool,
+        typer.Option("--as-new", help="Treat the objectives as a client's own, with 0, 100 and 300 labels."),
+    ] = False,
     seed: int = 0,
     as_json: Json = False,
 ) -> None:
     """Precision, recall and F1 per objective. Cross-validate sentences that the scorer was trained on."""
+    if as_new:
+        if weights or cross_validate or paper:
+            raise Refusal("scorer.one_measure")
+        return _evaluate_as_new(sentences, seed, as_json)
     from engine.grid.objectives import objectives
     from engine.grid.scorer import WEIGHTS, Scorer
     from engine.training import grid_evaluation
@@ -124,3 +140,16 @@ def evaluate_grid(
     totals = {"Macro-F1": result.macro_f1, "No-objective sentences left out": result.left_out}
     shown = [f"{name}: {figure:.3f}" for name, figure in totals.items() if figure is not None]
     return print("\n".join(["", f"Sentences: {result.sentences}", *shown]))
+
+
+def _evaluate_as_new(sentences: Path, seed: int, as_json: bool) -> None:
+    from engine.grid.project_scorer import BaseReader
+    from engine.training.grid_data import read_examples
+    from engine.training.own_objectives import learning_curve
+
+    examples = read_examples(sentences)
+    curve = learning_curve(examples, BaseReader(shared.model_store()), seed)
+    if as_json:
+        return shared.print_json({"sentences": len(examples), "macro_f1": list(map(asdict, curve))})
+    rows = ((each.labelled, f"{each.chosen or 0:.3f}", f"{each.random or 0:.3f}") for each in curve)
+    return shared.print_table(("Labelled", "Macro-F1, chosen by Tieback", "Chosen at random"), rows)

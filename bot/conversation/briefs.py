@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from bot.conversation import grids, projects
+from bot.conversation import grids, objectives, projects
 from bot.conversation.display import short
 from bot.conversation.turn import CLIENT, FIELD, Answer, Reply, Turn
 from engine.grid.editing import settle
@@ -27,10 +27,11 @@ def take(turn: Turn, upload: Upload) -> Answer:
     title = short(PurePath(upload.name).stem, projects.MAX_NAME) if starts_project else turn.project.name
     unscored = read_brief(upload.content, upload.name)
     earlier = None if starts_project else turn.store.grids.draft(turn.project.id)
-    if earlier and earlier.briefs[0].source.sha256 == unscored.source.sha256:
+    criteria, first = objectives.for_new_brief(turn), earlier.briefs[0] if earlier else None
+    if first and (first.source.sha256, first.criteria) == (unscored.source.sha256, criteria):
         return grids.present(turn, grids.visible(turn), title, turn.say("briefs.unchanged"))
     brief = score_brief(
-        unscored, turn.workshop.scorer, on_progress=turn.reporter("briefs.scoring", seconds=10)
+        unscored, objectives.scorer(turn, criteria), turn.reporter("briefs.scoring", seconds=10)
     )
     grid = settle(Draft((brief,)))
     if not grid.weighted:
@@ -40,6 +41,8 @@ def take(turn: Turn, upload: Upload) -> Answer:
     def activate() -> list[Reply]:
         if starts_project:
             projects.create(turn, title)
+        if objectives.for_new_brief(turn) != criteria:
+            raise Refusal("objectives.changed_meanwhile")
         change = turn.record("brief", short(upload.name))
         turn.store.grids.add_brief(change, brief, turn.store.uploads.keep(upload, turn.project.id))
         return replies

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from bot.conversation import briefs, lookaheads, review_workbook, schedules
+from bot.conversation import briefs, lookaheads, review_workbook, schedules, tender_files
 from bot.conversation.display import short
 from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
@@ -43,6 +43,8 @@ def read_file(turn: Turn, job: Mapping[str, Any]) -> Answer:
         raise Refusal("schedules.send_again")
     if briefs.claims(turn, upload):
         return briefs.take(turn, upload)
+    if (taken := tender_files.take(turn, upload)) is not None:
+        return taken
     turn.require(FIELD)
     if (answers := read_review(upload.content)) is not None:
         return review_workbook.take(turn, answers)

@@ -3,23 +3,15 @@
 import re
 
 from bot.conversation.words import plain, spellings
+from engine.grid import codes as typed
 from engine.grid.model import Criterion, Grid, Row
 
 _CODE = re.compile(r"([A-Za-z]{1,3})\.?(\d{1,3})\b\)?")
-_BETWEEN = re.compile(r"(?i)(?:[\s,;+&]|\b(?:and|with|e|con)\b)*")
 _STEM = 6
 
 
 def leading_codes(grid: Grid, text: str) -> tuple[list[str], str]:
-    """The codes that open the text, as "L.1, o2 and E.2" does, and the rest of it."""
-    known = {each.code.replace(".", "").casefold(): each.code for each in grid.criteria}
-    codes, end, start = [], 0, 0
-    while (found := _CODE.match(text, start)) and (code := known.get((found[1] + found[2]).casefold())):
-        codes.append(code)
-        start = end = found.end()
-        if between := _BETWEEN.match(text, end):
-            start = between.end()
-    return list(dict.fromkeys(codes)), text[end:].strip()
+    return typed.leading_codes((each.code for each in grid.criteria if "+" not in each.code), text)
 
 
 def row_code(grid: Grid, code: str) -> str:
@@ -35,6 +27,8 @@ def _stems(text: str) -> set[str]:
 def rows_named(grid: Grid, text: str) -> list[Row]:
     """By their codes, else those that best fit the words. A word counts most in a name or a group."""
     codes = {code for found in _CODE.finditer(text) for code in leading_codes(grid, found[0])[0]}
+    # A client's own code may be a plain word, a letter or a number. It is taken only at the end.
+    codes |= set(leading_codes(grid, text.strip(" ?").rpartition(" ")[2])[0])
     if codes or _CODE.search(text):
         return [row for row in grid.rows if codes & set(row.codes)]
     asked = _stems(text)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.conversation.display import short
 from bot.conversation.turn import CLIENT, TENDER, Answer, Ask, Reply, Turn
 from bot.messages import File
+from engine.grid.criteria import built_in
 from engine.grid.editing import settle
 from engine.grid.model import Draft, Grid, Publication, Row
 from engine.grid.reading.briefs import about_a_school
@@ -94,7 +95,9 @@ def _notes(turn: Turn, grid: Grid) -> list[str]:
         notes.append(turn.say("grid.repeats", count=grid.repeats))
     if source.scanned_pages:
         notes.append(turn.say("grid.scanned_pages", pages=short(", ".join(map(str, source.scanned_pages)))))
-    if source.name and source.trained and not about_a_school(grid.evidence):
+    if not source.trained:
+        notes.append(f"⚠ {turn.say('grid.untrained')}")
+    if source.name and grid.criteria[0] == built_in()[0] and not about_a_school(grid.evidence):
         notes.append(turn.say("grid.not_a_school"))
     if grid.lapsed:
         notes.append(turn.say("grid.lapsed", count=grid.lapsed))

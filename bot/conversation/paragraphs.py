@@ -1,6 +1,6 @@
 """A pasted paragraph: its sentences' objectives, its weights, and the taps that correct its routing."""
 
-from bot.conversation import grids, linking, projects
+from bot.conversation import grids, linking, objectives, projects
 from bot.conversation.display import short
 from bot.conversation.turn import CLIENT, FIELD, Answer, Ask, Reply, Turn
 from engine.grid.editing import settle
@@ -30,7 +30,7 @@ def is_paragraph(turn: Turn, text: str) -> bool:
 
 
 def _scored(turn: Turn, text: str) -> Brief:
-    return score_brief(read_paragraph(text), turn.workshop.scorer)
+    return score_brief(read_paragraph(text), objectives.scorer(turn, objectives.in_use(turn)))
 
 
 def score(turn: Turn, text: str) -> Reply:
@@ -47,6 +47,7 @@ def score(turn: Turn, text: str) -> Reply:
         "",
         *(weights if grid.weighted else [turn.say("grid.weighs_nothing")]),
     ]
+    lines += [] if grid.sources[0].trained else [f"⚠ {turn.say('grid.untrained')}"]
     return Reply("\n".join(lines), Ask("paragraph", {"text": text}, [turn.options(*buttons)], typed=False))
 
 
@@ -73,6 +74,8 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
         if not turn.chosen and turn.message.private:
             projects.create(turn, turn.say("grid.new_project"))
         before = turn.store.grids.draft(turn.project.id)
+        if objectives.in_use(turn) != brief.criteria:
+            raise Refusal("objectives.changed_meanwhile")
         known = {identity(each.text) for each in settle(before).evidence} if before else set()
         if not (new := {identity(each.text) for each in brief.sentences} - known):
             raise Refusal("grid.already_added")

@@ -1,6 +1,6 @@
 """`undo` appends a reversal; `change` asks again about a task that is already linked."""
 
-from bot.conversation import reviewing
+from bot.conversation import reviewing, tender_undoing
 from bot.conversation.offers import present
 from bot.conversation.turn import CLIENT, FIELD, PLANNER, Answer, Reply, Turn
 from bot.conversation.words import means, plain
@@ -63,6 +63,8 @@ def change_link(turn: Turn, _: str) -> Answer:
 def _reverse(turn: Turn, change: Change | None) -> Answer:
     if not change:
         raise Refusal("linking.nothing_to_undo")
+    if change.kind in tender_undoing.KINDS:
+        return tender_undoing.reverse(turn, change)
     if change.kind == "publication":
         raise Refusal("grid.stays_published")
     private = change.kind in _OF_THE_DRAFT

@@ -54,6 +54,10 @@ class Edit:
     by: str = ""
     on: date | None = None
 
+    @property
+    def names_objectives(self) -> bool:
+        return self.kind not in ("exclude", "include", "total")
+
 
 @dataclass(frozen=True, slots=True)
 class Draft:

@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from safetensors import SafetensorError
 
+from engine.grid.criteria import built_in
 from engine.grid.scorer_features import Encoder, directions, ngram_counts, tf_idf, tidy, waves
 from engine.models.adapters import SHIPPED, Adapter
 from engine.models.store import ModelStore
@@ -24,6 +23,7 @@ class Scorer:
     def __init__(self, weights: bytes, store: ModelStore) -> None:
         adapter = Adapter.from_bytes(weights)
         self.name = f"{adapter.base.rpartition('/')[2]}+{hashlib.sha256(weights).hexdigest()[:12]}"
+        self.criteria, self.trained = built_in(), True
         self.codes: list[str] = adapter.notes["codes"]
         self.threshold: float = adapter.notes["threshold"]
         self._heads = {name: head for name, head in adapter.heads.items() if not name.startswith(WHOLE_MODEL)}
@@ -58,15 +58,6 @@ class Scorer:
             found = probabilities(self._heads, texts, self._encoder.read(texts))
             best.scatter_reduce_(0, owners[rows, None].expand_as(found), found, "amax")
         return [dict(zip(self.codes, row, strict=True)) for row in best.double().round(decimals=4).tolist()]
-
-    def embed(self, sentences: Sequence[str]) -> NDArray[np.float32]:
-        """A unit vector for each sentence. Sentences on one subject lie close, in either language."""
-        centre = self._heads["centre"]
-        sums = torch.zeros(len(sentences), len(centre))
-        if sentences:
-            owners, windows = self._windows(sentences)
-            sums.index_add_(0, owners, directions(self._encoder.read(windows), centre))
-        return torch.nn.functional.normalize(sums, dim=1).numpy()
 
     def _windows(self, sentences: Sequence[str]) -> tuple[torch.Tensor, list[str]]:
         """Every window, and the position of the sentence that it comes from."""

@@ -4,7 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
+from engine.grid.objectives import objectives
 from engine.grid.scorer import Scorer
+from engine.refusal import Refusal
 
 FLEXIBLE = "Le aule dovranno essere flessibili e riconfigurabili grazie a pareti mobili."
 SOLAR = "Il tetto ospiterà pannelli fotovoltaici che producano energia rinnovabile."
@@ -57,3 +59,16 @@ def test_evaluation_flags_an_objective_under_half(run, tmp_path):
     (tmp_path / "cases.csv").write_text(f"text,labels\n{FLEXIBLE},O.1\n{BUDGET},N.1\n", encoding="utf-8")
     rows = {line.split()[0]: line for line in run("evaluate", "grid", "cases.csv").splitlines() if line}
     assert "under 0.5" in rows["N.1"] and "under 0.5" not in rows["O.1"]
+
+
+def test_the_papers_model_never_replaces_the_installed_weights(run):
+    with pytest.raises(Refusal, match="--output"):
+        run("train", "base", "grid", "cases.csv", "--paper")
+
+
+def test_objectives_are_evaluated_as_new_without_the_shipped_scorer(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(Scorer, "load", None)
+    rows = [f'"{each.description["en"]}",{each.code}' for each in objectives()[:6]]
+    (tmp_path / "cases.csv").write_text("\n".join(["text,labels", *rows]), encoding="utf-8")
+    [point] = json.loads(run("evaluate", "grid", "cases.csv", "--as-new", "--json"))["macro_f1"]
+    assert point["labelled"] == 0 and point["chosen"] == point["random"] > 0.5

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from engine.grid.objectives import codes
@@ -73,15 +72,8 @@ def test_both_ends_of_a_very_long_sentence_count(scorer):
     assert {"F.2", "P.1"} <= set(scorer.score([air + recitals + digital])[0])
 
 
-def test_embeddings_bring_translations_together(scorer):
-    vectors = scorer.embed(list(STATED))
-    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
-    assert (vectors[1:] @ vectors[0]).argmax() == 0
-
-
 def test_no_sentences_give_no_answers(scorer):
     assert scorer.score([]) == []
-    assert scorer.embed([]).shape == (0, 384)
 
 
 def test_the_weights_are_small_and_hold_no_text():

@@ -1,0 +1,78 @@
+"""Retrains a project's scorer on agreed labels, and measures how new objectives are learned."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from engine.grid.criteria import built_in
+from engine.grid.project_scorer import Agreed, BaseReader, ProjectScorer, lesson
+from engine.refusal import Refusal
+from engine.training.grid_data import Example
+from engine.training.grid_evaluation import compare, twin_folds
+
+FEWEST = 10
+_SIZES = (0, 100, 300)
+
+
+@dataclass(frozen=True)
+class Retraining:
+    before: float
+    after: float
+    scorer: ProjectScorer | None  # only if it won
+
+
+@dataclass(frozen=True)
+class Point:
+    labelled: int
+    chosen: float | None  # macro-F1 when Tieback picks the sentences to label
+    random: float | None
+
+
+def retrain(scorer: ProjectScorer, agreed: Agreed) -> Retraining:
+    """Each sentence is held aside in turn, with its twins, from both the present scorer and the new one."""
+    texts, taught = list(agreed), set(scorer.learned.lessons.tolist())
+    if len(texts) < FEWEST:
+        raise Refusal("labelling.too_few", count=len(texts), fewest=FEWEST)
+    right: list[Collection[str]] = []
+    old: list[Collection[str]] = []
+    new: list[Collection[str]] = []
+    for fold in twin_folds(texts, seed=0):
+        aside = [texts[row] for row in fold]
+        rest = {text: codes for text, codes in agreed.items() if text not in aside}
+        earlier = {text: codes for text, codes in rest.items() if lesson(text, codes) in taught}
+        right += [agreed[text] for text in aside]
+        old += scorer.labels(aside, scorer.fit(earlier))
+        new += scorer.labels(aside, scorer.fit(rest))
+    before, after = _f1(right, old), _f1(right, new)
+    return Retraining(before, after, scorer.having(scorer.fit(agreed)) if after > before else None)
+
+
+def _f1(right: Sequence[Collection[str]], found: Sequence[Collection[str]]) -> float:
+    """Over all labels together, as a few dozen sentences say little about any one objective."""
+    hits = sum(len(set(one) & set(other)) for one, other in zip(right, found, strict=True))
+    return 2 * hits / max(sum(map(len, [*right, *found])), 1)
+
+
+def learning_curve(examples: Sequence[Example], reader: BaseReader, seed: int) -> list[Point]:
+    """Treats the school objectives as a client's own. Labels come only from outside the tested fold."""
+    scorer, texts = ProjectScorer(built_in(), reader), [each.text for each in examples]
+    folds = twin_folds(texts, seed)
+    sizes = [size for size in _SIZES if size <= len(texts) - max(map(len, folds))]
+    found: dict[tuple[int, bool], list[Collection[str]]] = {}
+    for fold in folds:
+        aside = set(fold)
+        pool = {each.text: each.labels for row, each in enumerate(examples) if row not in aside}
+        orders = {
+            True: scorer.to_label(list(pool), {}, sizes[-1]),
+            False: Random(seed).sample(list(pool), len(pool)),
+        }
+        for size in sizes:
+            for chosen, order in orders.items():
+                learned = scorer.fit({text: pool[text] for text in order[:size]})
+                labels = scorer.labels([texts[row] for row in fold], learned)
+                found.setdefault((size, chosen), []).extend(labels)
+    tested = [examples[row] for fold in folds for row in fold]
+    return [
+        Point(size, *(compare(tested, found[size, chosen]).macro_f1 for chosen in (True, False)))
+        for size in sizes
+    ]
