@@ -193,7 +193,9 @@ class Gazetteer:
         for match in _LEVEL_THEN_ORDINAL.finditer(scan.rest):
             scan.found("level", [_value(match[1])], match.span(), match.span())
         for match in _ORDINALS_FIRST.finditer(scan.rest):
-            kind = self._kind(match[2]) if match[2] else "level"
+            # With no word after it, "3rd" and "on third" are floors, but "lids first" is not.
+            bare = match[1][0].isdigit() or re.search(r"\bon (?:the )?$", scan.rest[: match.start()])
+            kind = self._kind(match[2]) if match[2] else "level" if bare else None
             if kind and (kind in known.PURE_KINDS.values() or kind in _KINDS.values()):
                 values = [re.sub(r"\D", "", _value(each)) for each in re.findall(rf"\b{_ORDINAL}", match[1])]
                 values += _between(values[0], values[-1]) if re.search(_RANGE, match[1]) else []

@@ -52,6 +52,8 @@ def test_one_level_in_any_spelling(text):
         ("Fit-out 12", {"loose": "12"}),
         ('lay 12" pipe, 40 cy, 30%, at 7', {}),
         ("pour a slab", {}),
+        ("paint, ceilings first", {}),
+        ("paint on the second", {"level": "2"}),
         ("drywall level 4 finish", {}),
         ("level 3, 20 sheets left", {"level": "3", "loose": "20"}),
     ],
