@@ -5,7 +5,9 @@ import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import partial
+from importlib.resources import files
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -24,6 +26,9 @@ from engine.matching.matcher import Matcher
 from engine.matching.model import Query
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
+from engine.speech.audio import RATE, decode
+from engine.speech.hints import hints
+from engine.speech.whisper import Listener
 from engine.suggesting import sampling
 from engine.suggesting.suggester import Suggester
 from engine.training.grid_data import written_examples
@@ -127,6 +132,19 @@ class Bench:
             "five_suggestions_s": ours,
             "stock_generate_s": stock,
             "share_of_stock_generate": ours / stock,
+        }
+
+    def voice(self) -> Figures:
+        """The baseline is the note's own length."""
+        log.info("Transcribing")
+        note, listener = (
+            files("engine.speech").joinpath("sample.ogg").read_bytes(),
+            Listener(self._matcher.store),
+        )
+        expected = hints(self._activities, date.today())
+        return {
+            "voice_note_length_s": len(decode(note)) / RATE,
+            "voice_note_transcribed_s": _median([lambda: listener.transcribe(decode(note), expected)] * 3),
         }
 
     def grid(self) -> Figures:

@@ -81,7 +81,7 @@ def bench(
     timed = Bench(store, activities)
     figures = {"device": str(store.device)} | {
         name: round(value, 2)
-        for name, value in (timed.matching() | timed.suggesting() | timed.grid()).items()
+        for name, value in (timed.matching() | timed.suggesting() | timed.grid() | timed.voice()).items()
     }
     if as_json:
         return shared.print_json(figures)
