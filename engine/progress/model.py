@@ -27,6 +27,8 @@ class Facts:
     promised: date | None = None  # a commitment, never progress
     promise: Literal["start", "finish"] = "finish"
     reason: str = ""  # for a miss
+    blocked: str = ""  # a constraint, as it was worded
+    lifts: str = ""  # the constraint that it ends
 
     @property
     def is_progress(self) -> bool:

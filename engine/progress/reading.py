@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from engine.matching.place_words import CARDINALS
 from engine.matching.text import cut, fold
 from engine.plans.model import PlannedTask
+from engine.progress.constraints import BLOCKED, CANNOT, WAITING
 from engine.progress.days import DAY, resolve
 from engine.progress.model import Facts
 from engine.progress.stated import read_stated
@@ -131,6 +132,16 @@ class _Reader:
             self.facts = replace(self.facts, reason=self.text[slice(*found.span(1))].strip())
             self.blank(*found.span())
 
+    def constraint(self) -> None:
+        for pattern in (BLOCKED, WAITING):
+            if found := pattern.search(self.folded):
+                self.facts = replace(self.facts, blocked=self.text[slice(*found.span("said"))].strip())
+                self.blank(*found.span())
+        if self.facts.blocked and self.facts.reason and " " not in self.facts.blocked:
+            self.facts = replace(self.facts, blocked=f"{self.facts.blocked}: {self.facts.reason}")
+        if self.facts.blocked and (found := CANNOT.search(self.folded)):
+            self.blank(*found.span())
+
     def remaining(self) -> None:
         for found in _REMAINING.finditer(self.folded):
             further = found["another"] or found["more"] or found["tail"]
@@ -238,7 +249,7 @@ def read_report(text: str, today: date) -> Report:
     """`today` is the day on site when the message was sent."""
     text = " ".join(text.split())
     reader = _Reader(text, today)
-    for step in (reader.reason, reader.remaining, reader.start, reader.quantity):
+    for step in (reader.reason, reader.constraint, reader.remaining, reader.start, reader.quantity):
         step()
     percent = read_stated(" ".join(reader.text.split())).percent
     reader.days()

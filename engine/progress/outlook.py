@@ -1,0 +1,149 @@
+"""Where each activity stands today, by the schedule and by the field's reports, approved or not."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+
+from engine.matching.outline import describe
+from engine.matching.place_table import overlap
+from engine.matching.places import LOOSE
+from engine.plans.model import Activity, Schedule
+from engine.progress.constraints import Constraint, open_constraints
+from engine.progress.ledger import Ledger
+from engine.progress.model import Mention, Standing
+from engine.talk.wording import stems
+
+_AREA = ("area", "zone", "zona", "location")
+_RESPONSIBLE = ("resp", "trade", "sub", "impresa")
+
+
+class Layout:
+    """A schedule's words, places, areas and responsibilities."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self._activities = schedule.activities
+        described, self._gazetteer = describe(schedule.activities)
+        self._places = [each.place for each in described]
+        pairs = zip(schedule.activities, described, strict=True)
+        self.field_work = [a for a, each in pairs if each.stage == "work" and a.kind == "task"]
+        read = lru_cache(maxsize=None)(stems)
+        self._words = [
+            frozenset[str]().union(*map(read, (a.name, *a.wbs, self.area(a), self.responsible(a))))
+            for a in schedule.activities
+        ]
+        self.own = frozenset[str]().union(*(read(t) for a in self.field_work for t in (a.name, *a.wbs)))
+
+    @staticmethod
+    def _code(activity: Activity, names: tuple[str, ...]) -> str:
+        return next((value for name, value in activity.codes if name.lower().startswith(names)), "")
+
+    def area(self, activity: Activity) -> str:
+        return self._code(activity, _AREA) or " › ".join(activity.wbs[:2])
+
+    def responsible(self, activity: Activity) -> str:
+        return self._code(activity, _RESPONSIBLE)
+
+    def named(self, subject: str) -> list[Activity]:
+        """Those of an id, an area or a responsibility, or else those with all its words and places."""
+        wanted = subject.casefold()
+        if wanted and (exact := [a for a in self._activities if wanted in self._labels(a)]):
+            return exact
+        located = self._gazetteer.locate(subject)
+        words = stems(located.work)
+        return [
+            activity
+            for activity, own, place in zip(self._activities, self._words, self._places, strict=True)
+            if words <= own
+            and all(
+                any(overlap(asked, values) for k, values in place.items() if kind in (k, LOOSE))
+                for kind, asked in located.place.items()
+            )
+        ]
+
+    def _labels(self, activity: Activity) -> list[str]:
+        cited = f"#{activity.id}" if activity.id.isdecimal() else activity.id
+        return [each.casefold() for each in (cited, self.area(activity), self.responsible(activity))]
+
+
+@lru_cache(maxsize=4)
+def layout_of(schedule: Schedule) -> Layout:
+    return Layout(schedule)
+
+
+def by_urgency(activity: Activity) -> tuple[float, date]:
+    return math.inf if activity.float_days is None else activity.float_days, activity.finish or date.max
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    values: Standing
+    reported: bool = False  # by the field, and not yet approved
+    estimated: bool = False
+
+
+class Outlook:
+    def __init__(self, ledger: Ledger, today: date) -> None:
+        self.ledger, self.today, self.layout = ledger, today, layout_of(ledger.schedule)
+        self._pending = {each.key: each for each in ledger.pending(today) if each.doubt != "older"}
+        self.constraints = [
+            each
+            for each in open_constraints(ledger.tasks, today)
+            if not (keys := ledger.activities.keys() & set(each.task.keys or ()))
+            or not all(self.is_done(ledger.activities[key]) for key in keys)
+        ]
+        self.holding: dict[str, list[Constraint]] = defaultdict(list)
+        for constraint in self.constraints:
+            for key in constraint.task.keys or ():
+                self.holding[key].append(constraint)
+
+    def position(self, activity: Activity) -> Position:
+        if proposal := self._pending.get(activity.key):
+            return Position(proposal.new, True, proposal.method == "estimate")
+        return Position(self.ledger.standing(activity.key))
+
+    def is_done(self, activity: Activity) -> bool:
+        return self.position(activity).values.status == "complete"
+
+    def has_begun(self, activity: Activity) -> bool:
+        return self.position(activity).values.status != "not_started" or activity.status == "in_progress"
+
+    def missed(self, activity: Activity) -> tuple[str, date] | None:
+        """The finish, or else the start, that has passed without it."""
+        if not self.is_done(activity) and activity.finish and activity.finish < self.today:
+            return "finish", activity.finish
+        if not self.has_begun(activity) and activity.start and activity.start < self.today:
+            return "start", activity.start
+        return None
+
+    def open_predecessors(self, activity: Activity) -> list[Activity]:
+        """A start-to-start predecessor need only have begun."""
+        found = {}
+        for relation in activity.predecessors:
+            if before := self.ledger.activities.get(relation.predecessor):
+                met = self.has_begun(before) if relation.kind[0] == "S" else self.is_done(before)
+                found |= {} if met else {before.key: before}
+        return sorted(found.values(), key=lambda each: each.finish or date.min, reverse=True)
+
+    def last_word(self, activity: Activity) -> Mention | None:
+        said = (mention for task in self.ledger.linked.get(activity.key, ()) for mention in task.mentions)
+        return max(said, key=lambda mention: mention.id, default=None)
+
+    def unanswered(self, since: date) -> list[Activity]:
+        """Field work that is under way or due to have begun, with no news from that day on."""
+
+        def heard_of(activity: Activity) -> bool:
+            tasks = self.ledger.linked.get(activity.key, ())
+            news = (m for t in tasks for m in t.mentions if not m.row or m.facts.is_progress)
+            return any(mention.sent >= since for mention in news)
+
+        return sorted(
+            (
+                each
+                for each in self.layout.field_work
+                if (self.has_begun(each) or (each.start and each.start <= self.today))
+                and not (self.is_done(each) or heard_of(each))
+            ),
+            key=by_urgency,
+        )

@@ -1,0 +1,1 @@
+"""What a field message is for, read from its words alone."""
