@@ -1,10 +1,12 @@
 """`tieback chat`: the conversation in a terminal, whose user is the local admin."""
 
+import mimetypes
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from bot.channels import terminal
+from bot.channels.files import kind_of
 from bot.conversation.session import Conversation
 from bot.conversation.turn import language_of
 from bot.conversation.words import first_word, means
@@ -42,7 +44,10 @@ class Chat:
             return self._show(f"  {terminal.inert(refusal.message(self.language))}")
 
     def attach(self, file: File, caption: str = "") -> None:
-        self._worker.accept(terminal.incoming(caption, Attachment("file", file.name)))
+        kind = kind_of(mimetypes.guess_type(file.name)[0])
+        self._worker.accept(
+            terminal.incoming(caption, Attachment("file" if kind == "other" else kind, file.name))
+        )
         for received in self.store.inbox.to_fetch(terminal.PLATFORM):
             self._worker.fetched(received.id, file.name, file.content)
         self._worker.drain()

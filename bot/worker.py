@@ -24,7 +24,7 @@ class Worker:
 
     def accept(self, message: Incoming) -> None:
         """A stranger's file is never fetched."""
-        is_file = message.attachment is not None and message.attachment.kind == "file"
+        is_file = message.attachment is not None and message.attachment.kind != "other"
         fetch = is_file and self._store.people.by_account(message.platform, message.sender) is not None
         stored = INCOMING.dump_json(message).decode()
         self._store.inbox.add(message.platform, message.event, message.chat, message.sender, stored, fetch)

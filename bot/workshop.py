@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from engine.grid.scorer import Scorer
     from engine.matching.index import ScheduleIndex
     from engine.matching.matcher import Matcher
+    from engine.speech.whisper import Listener
     from engine.suggesting.suggester import Suggester
     from engine.training.project import Outcome
 
@@ -82,6 +83,12 @@ class Workshop:
         with self._loading_scorer:
             self._reader = self._reader or BaseReader(self.models)
         return ProjectScorer(criteria, self._reader, self.scorer if criteria == built_in() else None, stored)
+
+    @cached_property
+    def listener(self) -> "Listener":
+        from engine.speech.whisper import Listener
+
+        return Listener(self.models)
 
     def warm_up(self) -> None:
         """Loads the models, so that the first message does not wait for them."""

@@ -261,3 +261,34 @@ def own_objectives(db: sqlite_utils.Database) -> None:
             change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
             objectives TEXT NOT NULL, arrays BLOB NOT NULL);
     """)
+
+
+@migrations()
+def field_reports(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE origins (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            platform TEXT NOT NULL,
+            chat TEXT NOT NULL,
+            message TEXT NOT NULL,
+            at REAL NOT NULL
+        );
+        CREATE TABLE replacements (
+            replaced INTEGER REFERENCES changes ON DELETE CASCADE,
+            change INTEGER REFERENCES changes ON DELETE CASCADE,
+            PRIMARY KEY (replaced, change)
+        );
+        CREATE TABLE photos (
+            change INTEGER REFERENCES changes ON DELETE CASCADE,
+            upload INTEGER REFERENCES uploads ON DELETE CASCADE,
+            PRIMARY KEY (change, upload)
+        );
+        DROP VIEW standing_changes;
+        CREATE VIEW standing_changes AS
+            SELECT * FROM changes
+            WHERE undoes IS NULL
+            AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.undoes = changes.id)
+            AND NOT EXISTS (
+                SELECT 1 FROM replacements WHERE replaced = changes.id
+                AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.undoes = replacements.change));
+    """)

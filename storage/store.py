@@ -10,6 +10,7 @@ from storage.people import People
 from storage.progress import Progress
 from storage.projects import Projects
 from storage.questions import Questions
+from storage.reports import Reports
 from storage.schedules import Schedules
 from storage.tasks import Tasks
 from storage.uploads import Uploads
@@ -30,6 +31,7 @@ class Store:
         self.progress = Progress(db)
         self.projects = Projects(db)
         self.questions = Questions(db)
+        self.reports = Reports(db)
         self.schedules = Schedules(db)
         self.tasks = Tasks(db)
         self.uploads = Uploads(db)

@@ -1,9 +1,11 @@
 """The main job: a task comes in, activities are offered, and a person confirms the link."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation import reporting, reviewing
+from bot.conversation import items, reporting, reviewing
 from bot.conversation.display import percent, short
 from bot.conversation.offers import Offer, details, present, quoted
 from bot.conversation.turn import Answer, Ask, Reply, Turn
@@ -11,12 +13,15 @@ from bot.conversation.words import means, plain
 from engine.matching.model import Query
 from engine.matching.place_table import overlap
 from engine.matching.places import Gazetteer
-from engine.progress.reading import read_report
+from engine.progress.outlook import layout_of
+from engine.progress.reading import Report, read_report
 from engine.refusal import Refusal
+from engine.talk.items import about_its_cause, split, steps_of
 from storage.questions import Question
 from storage.tasks import identity
 
-MAX_LINES, MAX_TASK = 20, 500
+MAX_LINES, MAX_TASK, MAX_BREATH = 20, 500, 2_500
+_A_STEP = 0.05  # the least chance at which an activity is offered as one
 _SECONDS_TO_SEARCH = 600
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,2}[.)])\s+")
 _PARTS = re.compile(r"[\s,;+&]+(?:(?:and|e)\s+)?")
@@ -28,32 +33,73 @@ def looks_like_answer(text: str) -> bool:
     )
 
 
+def chatter(turn: Turn, text: str) -> Reply:
+    return Reply(
+        turn.say("chat.chatter"), Ask("chatter", {"text": text}, [turn.options("task")], typed=False)
+    )
+
+
 def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
-    lines = [line for raw in text.splitlines() if (line := _BULLET.sub("", raw).strip())]
+    written = [line for raw in text.splitlines() if (line := _BULLET.sub("", raw).strip())]
+    own, lines = layout_of(turn.opened.schedule).own, written
+    if len(written) <= MAX_LINES and all(len(line) <= MAX_BREATH for line in written):
+        lines = [piece for line in written for piece in split(line, turn.today, own)]
     if len(lines) > MAX_LINES or any(len(line) > MAX_TASK for line in lines):
         raise Refusal("linking.too_much", lines=MAX_LINES, length=MAX_TASK)
     reports = [read_report(line, turn.today) for line in lines]
+    if len(lines) > 1 or not reporting.subject(turn):
+        reports = [about_its_cause(report, own) for report in reports]
     if len(lines) == 1 and not reports[0].task:
         return reporting.follow_up(turn, lines[0], reports[0])
-    if any(report.facts.is_progress and not report.task for report in reports):
+    if any((report.facts.is_progress or report.facts.blocked) and not report.task for report in reports):
         raise Refusal("progress.which_task")
+    return take_reports(turn, lines, reports, insist, together=len(lines) > len(written))
+
+
+def _with_steps(turn: Turn, text: str, offer: Offer) -> Offer:
+    """For "F/R/P", where the schedule has the steps apart and near each other."""
+    if not (steps := steps_of(text)) or steps_of(turn.opened.by_key[offer.keys[0]].name):
+        return offer
+    matches = turn.workshop.match(turn.opened, [Query(step, (), turn.today) for step in steps])
+    heading = Counter[tuple[str, ...]]()
+    for candidate in (each for match in matches for each in match.candidates):
+        heading[candidate.activity.wbs] += round(100 * candidate.probability)
+    there = heading.most_common(1)[0][0]
+    best = [
+        next(
+            (c.activity.key for c in m.candidates if c.activity.wbs == there and c.probability > _A_STEP), ""
+        )
+        for m in matches
+        if m.verdict != "none"
+    ]
+    if len(keys := list(dict.fromkeys(filter(None, best)))) < 2:
+        return offer
+    shown = list(dict.fromkeys([*keys, *offer.keys]))[: len(offer.keys)]
+    why = dict(zip(offer.keys, offer.reasons, strict=True))
+    reasons = [why.get(key, []) for key in shown]
+    return replace(offer, view="ask", keys=shown, probabilities=[], reasons=reasons, steps=len(keys))
+
+
+def take_reports(
+    turn: Turn, lines: Sequence[str], reports: Sequence[Report], insist: bool, together: bool = False
+) -> Answer:
+    """Items that came `together`, in one breath, are answered in one reply."""
     project, tasks = turn.project.id, turn.store.tasks
     recent = tasks.recent_keys(project, turn.person.id)
     texts = [report.task or line for line, report in zip(lines, reports, strict=True)]
     # "See you tomorrow" is chatter only with its day.
     asked = [
-        report.task if report.facts.is_progress else line for line, report in zip(lines, reports, strict=True)
+        report.task if report.facts.is_progress or report.facts.blocked or turn.replaces else line
+        for line, report in zip(lines, reports, strict=True)
     ]
     matches = turn.workshop.match(turn.opened, [Query(text, (), turn.today, recent) for text in asked])
     found = [
-        (line, text, report, match)
+        (line, text, report, _with_steps(turn, text, Offer.of(match, 0, text, None)))
         for line, text, report, match in zip(lines, texts, reports, matches, strict=True)
         if insist or not match.chatter
     ]
     if not found:
-        return Reply(
-            turn.say("chat.chatter"), Ask("chatter", {"text": text}, [turn.options("task")], typed=False)
-        )
+        return chatter(turn, "\n".join(lines))
 
     doubts = {
         identity(text): doubt
@@ -62,20 +108,24 @@ def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
     }
 
     def change() -> list[Reply]:
-        replies, offers, leads = [], dict[int, Offer](), {}
-        for line, text, report, match in found:
+        noted, offers, leads = list[items.Item](), dict[int, Offer](), {}
+        for line, text, report, ranked in found:
             task, lead = tasks.ensure(project, text), ""
-            offer = offers.get(task.id) or Offer.of(match, task.id, task.text, None)
+            offer = offers.get(task.id) or replace(ranked, task=task.id, text=task.text)
             if task.decision and task.identity in doubts:
                 lead = turn.say("progress.last_time", activities=reporting.titles(turn, task.decision.keys))
                 tasks.retire(task.id)
                 task = tasks.ensure(project, text)
                 offer, leads[task.id] = replace(doubts[task.identity], task=task.id), lead
             mention = reporting.note(turn, task, line, report)
-            if reviewing.is_settled(turn, task):
-                replies.append(reporting.known(turn, task, report, mention))
-            else:
+            if not reviewing.is_settled(turn, task):
                 offers[task.id] = replace(offer, percent=report.facts.percent, details=details(turn, report))
+            noted.append(items.Item(task, report, mention, offers.get(task.id)))
+        if together and len(noted) > 1:
+            return [items.summary(turn, noted)]
+        replies = [
+            reporting.known(turn, each.task, each.report, each.change) for each in noted if not each.offer
+        ]
         several = len(offers) > 1
         for number, offer in enumerate(offers.values(), 1):
             placed = replace(offer, position=f"{number}/{len(offers)}") if several else offer
@@ -95,7 +145,7 @@ def read_answer(turn: Turn, question: Question, text: str) -> str | None:
     """Numbers from the list, ids, yes, or the place that was asked for."""
     offer = Offer.asked_in(question)
     if means(text, "yes") or (offer.view == "sure" and means(text, "ok")):  # after a list, "ok" is a nod
-        return {"none": "outside", "which": "others"}.get(offer.view, "1")
+        return {"none": "outside", "which": "others"}.get(offer.view, "steps" if offer.steps else "1")
     if means(text, "no"):
         return "none" if offer.view == "ask" else "others"
     if means(text, "none") or means(text, "outside"):
@@ -124,6 +174,8 @@ def _place_named(offer: Offer, text: str) -> str | None:
 
 def _keys_chosen(turn: Turn, offer: Offer, value: str) -> list[str] | None:
     """None if a number was typed for a list that has not been shown."""
+    if value == "steps":
+        return offer.keys[: offer.steps]
     keys = []
     for part in ("1" if value == "yes" else value).split("\t"):
         if offer.view == "which" and re.fullmatch(r"p\d+", part) and int(part[1:]) < len(offer.choices):

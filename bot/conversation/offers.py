@@ -30,6 +30,7 @@ class Offer:
     position: str = ""  # "2/3", among the tasks of one message
     details: str = ""  # what was stated besides a percent
     day: str = ""  # on which it was asked
+    steps: int = 0  # so many of the first keys are the steps of an "F/R/P"
 
     @classmethod
     def of(cls, match: Match, task: int, text: str, stated: float | None) -> Self:
@@ -89,6 +90,10 @@ def details(turn: Turn, report: Report) -> str:
         parts.append(turn.say(f"progress.left_{facts.remaining_unit}", count=left if left % 1 else int(left)))
     if facts.reason:
         parts.append(turn.say("progress.reason", reason=short(facts.reason, 60)))
+    if facts.blocked:
+        parts.append(f"⛔ {short(facts.blocked, 80)}")
+    if turn.photos:
+        parts.append(turn.say("photos.kept", count=len(turn.photos)))
     return " · ".join(parts)
 
 
@@ -122,6 +127,7 @@ def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str
     else:
         body = ranked(turn, offer.keys, offer.probabilities)
         rows = [[Option(str(number), str(number)) for number in range(1, len(offer.keys) + 1)], last_row]
+        rows[:0] = [[Option("steps", turn.say("items.steps", count=offer.steps))]] if offer.steps else []
     text = "\n".join(filter(None, (lead, heading, body, note)))
     return Reply(text, Ask("link", replace(offer, day=turn.today.isoformat()).data(), rows, batch=batch))
 

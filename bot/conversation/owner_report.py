@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from bot.conversation import photos
 from bot.conversation.display import day, short
 from bot.conversation.proposals import day_named, ledger_of, names_day
 from bot.conversation.turn import Answer, Ask, Option, Reply, Turn, in_rows
@@ -45,7 +46,13 @@ def run(turn: Turn, job: Mapping[str, Any]) -> Answer:
         raise Refusal("report.too_early", date=day(ledger.schedule.data_date, turn.language))
     baseline = turn.store.progress.baseline(turn.project.id)
     found = review(ledger, through, _previous(turn), baseline.schedule if baseline else None)
-    content = report_pdf(found, turn.project.name, baseline.name if baseline else "", turn.language)
+    content = report_pdf(
+        found,
+        turn.project.name,
+        baseline.name if baseline else "",
+        turn.language,
+        photos.pictures(turn, through),
+    )
     lines = [turn.say("report.heading", name=turn.project.name, date=day(through, turn.language))]
     lines += [f"• {line}" for line in summary(found, turn.language)]
     lines += [] if baseline else [turn.say("report.name_baseline")]

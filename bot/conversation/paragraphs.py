@@ -1,8 +1,8 @@
 """A pasted paragraph: its sentences' objectives, its weights, and the taps that correct its routing."""
 
-from bot.conversation import grids, linking, objectives, projects
+from bot.conversation import grids, linking, objectives, projects, talk
 from bot.conversation.display import short
-from bot.conversation.turn import CLIENT, FIELD, Answer, Ask, Reply, Turn
+from bot.conversation.turn import CLIENT, FIELD, Answer, Ask, Reply, Turn, replies_of
 from engine.grid.editing import settle
 from engine.grid.model import Brief, Draft, Grid
 from engine.grid.reading.briefs import read_paragraph
@@ -12,7 +12,7 @@ from engine.grid.scoring import score_brief
 from engine.refusal import Refusal
 from storage.questions import Question
 
-_SENTENCES_SHOWN, _FEWEST_WORDS = 30, 4
+_SENTENCES_SHOWN, _FEWEST_WORDS, _FEWEST_IN_DOUBT = 30, 4, 6
 
 
 def takes_tasks(turn: Turn) -> bool:
@@ -26,7 +26,8 @@ def _may_score(turn: Turn) -> bool:
 def is_paragraph(turn: Turn, text: str) -> bool:
     """Where no task could be linked, a doubtful text is read as a paragraph."""
     least = PARAGRAPH if takes_tasks(turn) else DOUBTFUL
-    return len(text.split()) >= _FEWEST_WORDS and paragraph_odds(text) > least and _may_score(turn)
+    reads_so = len(text.split()) >= _FEWEST_WORDS and paragraph_odds(text) > least and _may_score(turn)
+    return reads_so and not (takes_tasks(turn) and talk.is_field_talk(turn, text))
 
 
 def _scored(turn: Turn, text: str) -> Brief:
@@ -92,19 +93,23 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
 def as_tasks(turn: Turn, text: str) -> Answer:
     """A text that might have been a paragraph is linked as a task, with a button to say otherwise."""
     linked = linking.take_tasks(turn, text)
-    if len(text.split()) < _FEWEST_WORDS or paragraph_odds(text) <= DOUBTFUL:
+    if (
+        len(text.split()) < _FEWEST_IN_DOUBT
+        or paragraph_odds(text) <= DOUBTFUL
+        or talk.is_field_talk(turn, text)
+    ):
         return linked
 
     def change() -> list[Reply]:
         changes, mine = turn.store.changes, (turn.project.id, turn.person.id)
         earlier = changes.latest_by(*mine, 1)
-        replies = linked() if callable(linked) else linked
+        replies = replies_of(linked)
         made = [
             c.id for c in changes.latest_by(*mine, linking.MAX_LINES) if not earlier or c.id > earlier[0].id
         ]
         ask = Ask("misread", {"text": text, "changes": made}, [turn.options("paragraph")], typed=False)
         return [
-            *([replies] if isinstance(replies, Reply) else replies),
+            *replies,
             Reply(turn.say("grid.read_as_task"), ask),
         ]
 

@@ -22,6 +22,11 @@ def titles(turn: Turn, keys: Sequence[str]) -> str:
 def note(turn: Turn, task: Task, line: str, report: Report) -> int:
     change = turn.record("mention", quoted(task.text, report.facts.percent, details(turn, report)))
     turn.store.tasks.mention(change, task.id, line, turn.today, report.facts, report.day)
+    message, reports = turn.message, turn.store.reports
+    place = message.platform, message.chat, message.message or message.event
+    reports.trace(change, place, message.sent_at.timestamp(), turn.replaces)
+    for photo in turn.photos:
+        reports.add_photo(change, turn.store.uploads.keep(photo, turn.project.id))
     return change
 
 
@@ -68,7 +73,7 @@ def known(turn: Turn, task: Task, report: Report, change: int, state: str = "lin
     return receipt(turn, f"{heading}\n{where}", task, keys, change, ["change", "undo"])
 
 
-def _subject(turn: Turn) -> Question | None:
+def subject(turn: Turn) -> Question | None:
     """What a bare "70%" is about: the message that it replies to, or the one task just spoken of."""
     message, questions = turn.message, turn.store.questions
     replied_to = questions.in_message(message.platform, message.chat, message.reply_to)
@@ -88,7 +93,7 @@ def _subject(turn: Turn) -> Question | None:
 
 
 def follow_up(turn: Turn, line: str, report: Report) -> Answer:
-    question = _subject(turn)
+    question = subject(turn)
     if not question or (question.project != turn.project.id and not turn.message.reply_to):
         raise Refusal("progress.which_task")
     turn.switch_to(question.project)

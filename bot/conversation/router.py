@@ -4,7 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.conversation import actions, grid_edits, grid_talk, invitations, linking, paragraphs
+from bot.conversation import (
+    actions,
+    correcting,
+    grid_edits,
+    grid_talk,
+    invitations,
+    linking,
+    paragraphs,
+    photos,
+    talk,
+    voice,
+)
 from bot.conversation.turn import ANYONE, FIELD, Answer, Command, Turn
 from bot.conversation.words import first_word, means, plain, spellings
 from engine.refusal import Refusal
@@ -26,17 +37,36 @@ def route(turn: Turn, upload: int | None) -> Route:
     if len(text) > MAX_MESSAGE:
         raise Refusal("chat.too_long", limit=MAX_MESSAGE)
     if message.edited:
-        raise Refusal("chat.edited")
+        return Route(FIELD, partial(_edited, turn, text))
     if message.attachment and message.attachment.kind == "file":
         return Route(ANYONE, partial(_read_later, turn, upload, text))
+    if message.attachment and message.attachment.kind == "voice":
+        return Route(FIELD, partial(voice.take, turn, upload, partial(_spoken, turn)))
+    if message.attachment and message.attachment.kind == "photo":
+        return Route(FIELD, partial(photos.take, turn, upload, text))
     if not text:
-        raise Refusal(f"chat.got_{message.attachment.kind}" if message.attachment else "chat.empty")
+        raise Refusal("chat.got_other" if message.attachment else "chat.empty")
     if invitations.code_in(text):
         return Route(ANYONE, lambda: lambda: invitations.join(turn.store, message, turn.person) or [])
     command = _command(turn, text)
     if command and not (means(text, "search") and turn.open_questions()):
         return command
     return _typed_answer(turn, text.removeprefix("/")) or Route(ANYONE, partial(_free_text, turn, text))
+
+
+def _edited(turn: Turn, text: str) -> Answer:
+    """An edit never runs a command or answers a question again."""
+    if talk.kind_of(turn, text) in ("correction", "question") and not correcting.reports_in_message(turn):
+        return talk.understand(turn, text)
+    return correcting.edit(turn, text)
+
+
+def _spoken(turn: Turn, text: str) -> Answer:
+    """Never a command, nor an answer that only a planner could give: a misheard word must approve nothing."""
+    answering = _typed_answer(turn, text.rstrip("."), only=FIELD)
+    if answering:
+        turn.require(answering.roles)
+    return answering.run() if answering else talk.understand(turn, text)
 
 
 def _read_later(turn: Turn, upload: int | None, caption: str) -> Answer:
@@ -57,7 +87,7 @@ def _free_text(turn: Turn, text: str) -> Answer:
     if not turn.chosen and turn.message.private and turn.person.admin:
         raise Refusal("schedules.none_yet")
     turn.require(FIELD)
-    return paragraphs.as_tasks(turn, text)
+    return talk.understand(turn, text, paragraphs.as_tasks)
 
 
 def _command(turn: Turn, text: str) -> Route | None:
@@ -88,7 +118,7 @@ def _asked_here(turn: Turn, question: Question) -> bool:
     return question.chat == turn.message.chat or (not question.chat and turn.message.private)
 
 
-def _typed_answer(turn: Turn, text: str) -> Route | None:
+def _typed_answer(turn: Turn, text: str, only: frozenset[str] | None = None) -> Route | None:
     """A reply answers the message that it replies to; anything else, the sender's latest question."""
     message = turn.message
     replied_to = turn.store.questions.in_message(message.platform, message.chat, message.reply_to)
@@ -99,6 +129,8 @@ def _typed_answer(turn: Turn, text: str) -> Route | None:
     )
     handy = [last] if last and not last.typed and last.answer is None else []
     for question in [*handy, *(turn.open_questions()[:1] or ([replied_to] if replied_to else []))]:
+        if only and actions.QUESTIONS[question.kind].roles != only:
+            continue
         asked = replace(turn)  # the text may prove to be no answer, and so not about the question's project
         asked.switch_to(question.project)
         value = _button_named(question, text) or actions.QUESTIONS[question.kind].read(asked, question, text)

@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.conversation import actions, invitations
 from bot.conversation.router import Route, route
-from bot.conversation.turn import Answer, Ask, Replies, Reply, Turn, language_of
+from bot.conversation.turn import Answer, Ask, Reply, Turn, language_of, replies_of
 from bot.messages import INCOMING, OUTGOING, Button, Incoming, Outgoing
 from bot.workshop import Workshop
 from engine.refusal import Refusal
@@ -111,7 +111,7 @@ class Conversation:
 
     def _commit(self, turn: Turn, answer: Answer) -> None:
         message, questions = turn.message, self.store.questions
-        replies = _listed(answer() if callable(answer) else answer)
+        replies = replies_of(answer)
         project = turn.chosen.id if turn.chosen else None
         settled = ""
         for question, value in turn.answered:
@@ -171,7 +171,3 @@ class Conversation:
         place = to.platform, outgoing.chat, to.sender
         content = reply.file.content if reply.file else None
         self.store.outbox.add(project, place, OUTGOING.dump_json(outgoing).decode(), question, content)
-
-
-def _listed(replies: Replies) -> list[Reply]:
-    return [replies] if isinstance(replies, Reply) else list(replies)

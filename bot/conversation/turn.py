@@ -14,7 +14,9 @@ from prompts.catalog import Language, say
 from storage.people import Person
 from storage.projects import Project
 from storage.questions import Question
+from storage.reports import Said
 from storage.store import Store
+from storage.uploads import Upload
 
 ROLES = ("field", "planner", "client", "committee")
 ADMIN, ANYONE = frozenset({"admin"}), frozenset({"known"})
@@ -60,6 +62,8 @@ class Turn:
     report: Callable[[str], None]  # tells the sender at once how a long job is going
     answered: list[tuple[Question, str]] = field(default_factory=list)
     jobs: list[tuple[str, dict[str, Any], bool]] = field(default_factory=list)
+    photos: list[Upload] = field(default_factory=list)  # evidence for the reports of this turn
+    replaces: list[Said] = field(default_factory=list)  # the reports that they correct
 
     @property
     def language(self) -> Language:
@@ -150,6 +154,12 @@ class Turn:
         latest = questions.latest(self.person.id, message.platform, message.chat, message.reply_to)
         waiting = [question for question in latest if question.answer is None]
         return sorted(waiting, key=lambda question: question.data.get("position", "").zfill(5))
+
+
+def replies_of(answer: Answer) -> list[Reply]:
+    """Makes the change, if there is one, so it belongs inside the transaction."""
+    replies = answer() if callable(answer) else answer
+    return [replies] if isinstance(replies, Reply) else list(replies)
 
 
 def language_of(code: str) -> Language:

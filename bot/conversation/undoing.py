@@ -1,6 +1,6 @@
 """`undo` appends a reversal; `change` asks again about a task that is already linked."""
 
-from bot.conversation import reviewing, tender_undoing
+from bot.conversation import items, reviewing, tender_undoing
 from bot.conversation.offers import present
 from bot.conversation.turn import CLIENT, FIELD, PLANNER, Answer, Reply, Turn
 from bot.conversation.words import means, plain
@@ -41,7 +41,10 @@ def undo(turn: Turn, subject: str) -> Answer:
         if replied_to.person != turn.person.id:
             raise Refusal("chat.not_yours")
         turn.switch_to(replied_to.project)
-        return answer(turn, replied_to, "undo")
+        return (items.answer if replied_to.kind == "items" else answer)(turn, replied_to, "undo")
+    last = turn.store.questions.last(turn.person.id, message.platform, message.chat)
+    if last and not subject and (last.kind, last.answer, last.project) == ("items", None, turn.project.id):
+        return items.answer(turn, last, "undo")
     return _reverse(turn, _latest(turn, subject))
 
 
@@ -71,7 +74,7 @@ def _reverse(turn: Turn, change: Change | None) -> Answer:
     turn.require(CLIENT if private else PLANNER if change.kind in _OF_THE_PLANNER else FIELD)
     tasks = turn.store.tasks.decided_in(change.id)
     again = []
-    if len(tasks) == 1 and turn.store.tasks.decision_count(tasks[0]) == 1:
+    if change.kind == "link" and len(tasks) == 1 and turn.store.tasks.decision_count(tasks[0]) == 1:
         task = turn.store.tasks.get(turn.project.id, tasks[0])
         again = [present(turn, reviewing.ranked_again(turn, task).as_list())]
 

@@ -10,7 +10,21 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, SimpleDocTemplate, Spacer
 
 from engine.progress.explain import figure, short_day
-from engine.progress.pdf_parts import AMBER, FONT, GREY, NAVY, RED, WIDTH, Timeline, cell, gauge, table, text
+from engine.progress.pdf_parts import (
+    AMBER,
+    FONT,
+    GREY,
+    NAVY,
+    RED,
+    WIDTH,
+    Timeline,
+    cell,
+    gallery,
+    gauge,
+    table,
+    text,
+)
+from engine.progress.pictures import Picture
 from engine.progress.review import Review, is_critical
 from engine.progress.summary import amount, summary
 from prompts.catalog import Language, say
@@ -185,6 +199,30 @@ class _Report:
             yield table(self.columns("outside"), (0, 110, 62), rows, (0, 1))
             yield from self.rest(review.outside)
 
+    def constraints(self) -> Parts:
+        if not (held := self.review.constraints):
+            return
+        known = self.review.ledger.activities
+        rows: list[Row] = [
+            [
+                each.task.label,
+                " + ".join(f"{known[k].id} {known[k].name}" for k in each.task.keys or () if k in known)
+                or "–",
+                *(each.cause, each.mention.by, self.day(each.mention.sent)),
+            ]
+            for each in held
+        ]
+        yield CondPageBreak(120)
+        yield text(say("constraints.open", self.language, count=len(held)), "section")
+        columns = say("constraints.columns", self.language).split("|")
+        yield table(columns, (0, 140, 130, 70, 58), rows, (0, 1, 2, 3))
+
+    def photos(self, pictures: Sequence[Picture]) -> Parts:
+        if pictures:
+            yield CondPageBreak(240)
+            yield text(say("photos.heading", self.language), "section")
+            yield gallery(pictures)
+
     def weeks(self) -> Parts:
         if not (weeks := self.review.weeks[-_MOST_WEEKS:]):
             return
@@ -213,7 +251,9 @@ class _Report:
             yield from self.rest(missed)
 
 
-def report_pdf(review: Review, project: str, baseline: str, language: Language) -> bytes:
+def report_pdf(
+    review: Review, project: str, baseline: str, language: Language, pictures: Sequence[Picture] = ()
+) -> bytes:
     report, content, margin = _Report(review, language), BytesIO(), (A4[0] - WIDTH) / 2
     title = say("report.heading", language, name=project[:80], date=report.day(review.through))
 
@@ -223,7 +263,14 @@ def report_pdf(review: Review, project: str, baseline: str, language: Language) 
         canvas.drawString(margin, 24, title)
         canvas.drawRightString(A4[0] - margin, 24, str(canvas.getPageNumber()))
 
-    sections = (report.milestones, report.branches, report.misaligned, report.weeks, report.earnings)
+    sections = (
+        report.milestones,
+        report.branches,
+        report.misaligned,
+        report.constraints,
+        report.weeks,
+        report.earnings,
+    )
     # The page's frame has 6 points of padding of its own.
     document = SimpleDocTemplate(
         content,
@@ -235,5 +282,6 @@ def report_pdf(review: Review, project: str, baseline: str, language: Language) 
         bottomMargin=40,
     )
     story = [*report.head(project, baseline), *(part for section in sections for part in section())]
+    story += report.photos(pictures)
     document.build(story, onFirstPage=footer, onLaterPages=footer)
     return content.getvalue()

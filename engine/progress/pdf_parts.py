@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 from importlib.metadata import distribution
+from io import BytesIO
 from xml.sax.saxutils import escape
 
 from reportlab.graphics.shapes import Drawing, Line, Rect, String
@@ -10,10 +11,11 @@ from reportlab.lib.colors import Color, HexColor, white
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import Flowable, Paragraph, Table
+from reportlab.platypus import Flowable, Image, Paragraph, Table
 
 from engine.progress.days import monday_of
 from engine.progress.explain import short_day
+from engine.progress.pictures import Picture
 from prompts.catalog import Language
 
 WIDTH = 515.0
@@ -80,6 +82,21 @@ def table(
         ]
     )
     return made
+
+
+def gallery(pictures: Sequence[Picture]) -> Table:
+    """Three across, each above its caption."""
+    width = WIDTH / 3
+    cells: list[list[Flowable] | str] = [
+        [
+            Image(BytesIO(each.jpeg), width - 12, 150, kind="proportional", hAlign="LEFT"),
+            text(each.caption, "note"),
+        ]
+        for each in pictures
+    ]
+    cells += [""] * (-len(cells) % 3)
+    rows = [cells[start : start + 3] for start in range(0, len(cells), 3)]
+    return Table(rows, [width] * 3, style=[("VALIGN", (0, 0), (-1, -1), "TOP")])
 
 
 def gauge(percent: float, mark: float | None, width: float) -> Drawing:

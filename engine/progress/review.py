@@ -8,9 +8,11 @@ from datetime import date, timedelta
 
 from engine.plans.model import Activity, Schedule
 from engine.progress.commitments import Week, weeks
+from engine.progress.constraints import Constraint
 from engine.progress.history import state_on
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Standing
+from engine.progress.outlook import Outlook
 
 _MOST_BRANCHES = 60
 _RECENT = timedelta(35)
@@ -72,6 +74,7 @@ class Review:
     outside: Sequence[FieldTask]
     weeks: Sequence[Week]
     waiting: int
+    constraints: Sequence[Constraint]
 
 
 def is_critical(activity: Activity) -> bool:
@@ -216,4 +219,5 @@ def review(ledger: Ledger, through: date, previous: Schedule | None, baseline: S
         ],
         weeks=weeks(ledger, through),
         waiting=len(ledger.pending(through)),
+        constraints=Outlook(ledger, through).constraints,
     )

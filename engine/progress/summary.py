@@ -60,6 +60,8 @@ def summary(review: Review, language: Language) -> list[str]:
                 count=len(week.commitments),
             )
         )
+    if review.constraints:
+        lines.append(say("constraints.open", language, count=len(review.constraints)) + ".")
     if review.waiting:
         lines.append(say("export.waiting", language, count=review.waiting))
     return lines

@@ -177,8 +177,7 @@ def test_a_task_may_begin_with_a_command_word(sam, task):
         ({"text": "x " * 400}, "up to 20 tasks"),
         ({"text": "x" * 30_000}, "more than 20000"),
         ({"text": "hang rock", "edited": True}, "Editing a message"),
-        ({"attachment": Attachment("other")}, "I read text and files"),
-        ({"attachment": Attachment("photo")}, "can’t read photos"),
+        ({"attachment": Attachment("other")}, "voice notes, photos and files"),
         ({"press": "9" * 30 + ":1"}, "no longer applies"),
     ],
 )
