@@ -292,3 +292,20 @@ def field_reports(db: sqlite_utils.Database) -> None:
                 SELECT 1 FROM replacements WHERE replaced = changes.id
                 AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.undoes = replacements.change));
     """)
+
+
+@migrations()
+def rounds(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE contacts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            platform TEXT NOT NULL, user TEXT NOT NULL, language TEXT NOT NULL, UNIQUE (platform, user));
+        CREATE TABLE rounds (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            topic TEXT NOT NULL, agenda TEXT NOT NULL, revealed TEXT);
+        CREATE TABLE marks (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            round INTEGER NOT NULL REFERENCES rounds ON DELETE CASCADE,
+            member INTEGER NOT NULL, marks TEXT NOT NULL);
+        CREATE INDEX marks_by_member ON marks (round, member);
+    """)

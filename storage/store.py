@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from storage.changes import Changes
+from storage.contacts import Contacts
 from storage.database import Database
 from storage.grids import Grids
 from storage.inbox import Inbox
@@ -11,6 +12,7 @@ from storage.progress import Progress
 from storage.projects import Projects
 from storage.questions import Questions
 from storage.reports import Reports
+from storage.rounds import Rounds
 from storage.schedules import Schedules
 from storage.tasks import Tasks
 from storage.uploads import Uploads
@@ -23,6 +25,7 @@ class Store:
         db = Database(path)
         self.transaction = db.transaction
         self.changes = Changes(db)
+        self.contacts = Contacts(db)
         self.grids = Grids(db)
         self.inbox = Inbox(db)
         self.lookaheads = Lookaheads(db)
@@ -32,6 +35,7 @@ class Store:
         self.projects = Projects(db)
         self.questions = Questions(db)
         self.reports = Reports(db)
+        self.rounds = Rounds(db)
         self.schedules = Schedules(db)
         self.tasks = Tasks(db)
         self.uploads = Uploads(db)

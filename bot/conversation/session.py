@@ -92,6 +92,8 @@ class Conversation:
         with self.store.transaction():
             if finish():
                 welcome = message.sender and invitations.join(self.store, message, None)
+                if self._sender(message):
+                    self.store.contacts.note(message.platform, message.sender, message.language)
                 refusal = "access.stranger" if message.sender else "access.anonymous"
                 self._queue(message, welcome or Reply(say(refusal, language_of(message.language))))
         self._on_reply()
@@ -120,6 +122,12 @@ class Conversation:
         for kind, data, holds in turn.jobs:
             place = message.platform, message.chat, message.sender
             self.store.inbox.add_job(place, project, INCOMING.dump_json(message).decode(), kind, data, holds)
+        self.store.contacts.note(message.platform, message.sender, message.language)
+        for reply in replies:
+            if reply.to and (theirs := turn.as_if_from(reply.to)).message.sender:
+                asked = self._ask(theirs, reply.ask, elsewhere=True) if reply.ask else None
+                self._queue(theirs.message, replace(reply, private=True), project, asked)
+        replies = [reply for reply in replies if not reply.to]
         if not message.private and any(reply.private for reply in replies):
             replies.append(turn.reply("chat.sent_privately"))
         for reply in replies:

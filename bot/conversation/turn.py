@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -45,6 +45,7 @@ class Reply:
     ask: Ask | None = None
     file: File | None = None
     private: bool = False  # never shown in a group
+    to: int | None = None  # someone other than the sender, in their private chat
 
 
 Replies = Reply | Sequence[Reply]
@@ -100,6 +101,14 @@ class Turn:
 
     def _no_project(self) -> Refusal:
         return Refusal("access.no_project" if self.message.private else "access.unbound_group")
+
+    def as_if_from(self, person: int) -> "Turn":
+        """For writing to someone else: their roles, their language, and the account that they last used."""
+        platform, user, language = self.store.contacts.of(person)
+        message = Incoming(
+            platform, self.message.event, "", user, self.message.sent_at, language=language, private=False
+        )
+        return replace(self, message=message, person=self.store.people.get(person))
 
     def switch_to(self, project: int | None) -> None:
         """For this turn only. In a group, nothing but the group's own project may be spoken of."""

@@ -15,7 +15,7 @@ from scipy.sparse import csr_matrix
 from sklearn.preprocessing import normalize
 
 Array = NDArray[Any]
-_SHARPNESS, _WORDING, _NOISE = 1.5, 1.0, 0.5
+_SHARPNESS, _WORDING, _NOISE = 1.5, 1.0, 1.0
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Seen:
 
     vectors: Array
     ngrams: csr_matrix
-    prior: Array  # what is known of each objective before any labelling
+    prior: Array  # what is known before any labelling: a column for each objective, and one for any
 
 
 @dataclass(frozen=True)

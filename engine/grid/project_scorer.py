@@ -21,7 +21,10 @@ Agreed = Mapping[str, Collection[str]]  # sentences, with the codes that they st
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REMEMBERED, _MOST_CANDIDATES = 20_000, 1500
 # A score that counts by itself; or the least that counts, if it comes this near to the sentence's best.
-_SURE, _LEAST, _OF_BEST = 0.3, 0.12, 0.65
+_SURE, _LEAST, _OF_BEST = 0.25, 0.1, 0.85
+# How sure it must be that a sentence states any aim. Labelling raises that score, for boilerplate too.
+_GATE_BY_LESSONS = (0, 30, 100, 300), (0, 0.3, 0.55, 0.65)
+_FOR_THE_RARE = 0.3  # the power by which an objective with few examples is raised
 
 
 class BaseReader:
@@ -73,11 +76,13 @@ class ProjectScorer:
         return self.labels(sentences, self.learned) if sentences else []
 
     def labels(self, sentences: Sequence[str], learned: Learned) -> list[Labels]:
-        scores = learned.scores(self._see(sentences)).clip(0, 1)
+        outputs = learned.scores(self._see(sentences)).clip(0, 1)
+        scores, states_any = outputs[:, :-1], outputs[:, -1:]
         if self._shipped:
             stated = scores >= self._shipped.threshold
         else:
             stated = scores >= (_OF_BEST * scores.max(1, keepdims=True)).clip(_LEAST, _SURE)
+            stated &= states_any >= np.interp(len(learned.lessons), *_GATE_BY_LESSONS)
         return [
             {self.codes[at]: round(float(row[at]), 4) for at in (-row).argsort(stable=True) if passed[at]}
             if any(map(str.isalpha, text))
@@ -88,6 +93,10 @@ class ProjectScorer:
     def fit(self, agreed: Agreed) -> Learned:
         examples = {**self._groundwork, **agreed}
         marks = np.array([[code in codes for code in self.codes] for codes in examples.values()], float)
+        if not self._shipped:
+            counts = marks.sum(0).clip(1)
+            marks *= (counts.mean() / counts) ** _FOR_THE_RARE
+        marks = np.column_stack([marks, marks.any(1)])
         lessons = np.array([lesson(*each) for each in agreed.items()], np.int64)
         return Learned.fit(self._see(list(examples)), marks, lessons)
 
@@ -95,7 +104,7 @@ class ProjectScorer:
         """The sentences that would teach most. One that seems to state no objective matters less."""
         if not (pool := [text for text in dict.fromkeys(sentences) if text not in agreed]):
             return []
-        likely = self.fit(agreed).scores(self._see(pool)).max(1).clip(_LEAST / 4, _LEAST)
+        likely = self.fit(agreed).scores(self._see(pool))[:, -1].clip(0.1, 0.5)
         kept = np.sort((-likely).argsort(stable=True)[:_MOST_CANDIDATES])
         known, pool = list({**self._groundwork, **agreed}), [pool[row] for row in kept]
         return [pool[row] for row in most_telling(self._see(known + pool), len(known), likely[kept], count)]
@@ -112,11 +121,11 @@ class ProjectScorer:
         return known
 
     def _see(self, sentences: Sequence[str]) -> Seen:
-        texts, prior = [tidy(text) for text in sentences], np.zeros((len(sentences), len(self.codes)))
+        texts, prior = [tidy(text) for text in sentences], np.zeros((len(sentences), len(self.codes) + 1))
         if self._shipped:
             new = [text for text in texts if text not in self._priors]
             for text, row in zip(new, self._shipped.confidences(new), strict=True):
-                self._priors[text] = [row[code] for code in self.codes]
+                self._priors[text] = [*(row[code] for code in self.codes), max(row.values())]
             prior = np.array([self._priors[text] for text in texts])
         return Seen(self._reader.read(texts), ngram_counts(texts).astype(np.float32), prior)
 

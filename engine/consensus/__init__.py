@@ -1,0 +1,1 @@
+"""Agreement within a committee: on labels, on weights and on bids."""

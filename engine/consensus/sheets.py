@@ -1,0 +1,158 @@
+"""A round as a workbook, to fill in and send back. Each row says whose it is, so rows may be sorted."""
+
+import io
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from xlsxwriter import Workbook
+
+from engine.consensus import typed
+from engine.consensus.model import Agenda, Mark, Marks, Round
+from engine.grid.criteria import headers
+from engine.plans.sheets.cells import Sheet
+from engine.refusal import Refusal
+from prompts.catalog import Language, say
+
+_REFERENCE = re.compile(r"R(\d{1,12})-(\d{1,12})-(\d{1,6})")
+_LINE, _TALLEST = 15.5, 409  # points
+Cell = str | float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str
+    note: str
+    columns: Sequence[tuple[str, int]]  # headings and widths
+    rows: Sequence[Sequence[Cell]]
+    to_fill: int = 0  # how many of the last columns
+    most: float = 0  # the greatest number that the first of them takes
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    round: int
+    person: int
+    rows: list[tuple[int, int, str, str]]  # the sheet's row, the item, the answer and the reason
+
+
+def workbook(title: str, tables: Sequence[Table]) -> bytes:
+    saved = io.BytesIO()
+    with Workbook(saved, {"in_memory": True}) as book:
+        cell = {"text_wrap": True, "valign": "top", "align": "left", "border": 1, "border_color": "#D9D9D9"}
+        head = book.add_format(cell | {"bold": True, "bg_color": "#E3EBF3"})
+        plain, figure = book.add_format(cell), book.add_format(cell | {"bg_color": "#FFF8DC"})
+        text = book.add_format(cell | {"bg_color": "#FFF8DC", "num_format": "@"})
+        for table in tables:
+            sheet, entry = book.add_worksheet(table.name), len(table.columns) - table.to_fill
+            sheet.write_string(0, 0, title, book.add_format({"bold": True}))
+            sheet.write_string(1, 0, table.note)
+            for column, (heading, width) in enumerate(table.columns):
+                sheet.set_column(column, column, width)
+                sheet.write_string(2, column, heading, head)
+            for row, cells in enumerate(table.rows, 3):
+                lines = (
+                    sum(len(textwrap.wrap(line, width - 2)) for line in str(each).splitlines())
+                    for each, (_, width) in zip(cells, table.columns, strict=True)
+                )
+                sheet.set_row(row, min(_LINE * max(lines), _TALLEST))
+                for column, each in enumerate(cells):
+                    look = plain if column < entry else figure if column == entry and table.most else text
+                    (sheet.write_string if isinstance(each, str) else sheet.write)(row, column, each, look)
+            if table.most:
+                rule = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": table.most}
+                sheet.data_validation(3, entry, 2 + len(table.rows), entry, rule)
+            sheet.freeze_panes(3, 0)
+            sheet.set_landscape()
+            sheet.set_paper(9)
+            sheet.fit_to_pages(1, 0)
+    return saved.getvalue()
+
+
+def answer_sheet(
+    round_: Round, person: int, marks: Marks, title: str, language: Language, notes: Sequence[str] = ()
+) -> bytes:
+    """With the person's own marks so far. `notes` has a text for each item, once the round is revealed."""
+    agenda = round_.agenda
+
+    def headed(**widths: int) -> list[tuple[str, int]]:
+        return [(say(f"tender.{key}", language), width) for key, width in widths.items()]
+
+    criteria = [[c.code, c.name[language], c.description[language]] for c in agenda.criteria]
+    columns, key = headed(code=10, criterion=32, description=64), []
+    items: Sequence[Sequence[Cell]] = criteria
+    if agenda.kind == "labels":
+        key = [Table(say("rounds.objectives_sheet", language), "", columns, criteria)]
+        columns, items = headed(number=6, sentence=80), list(enumerate(agenda.sentences, 1))
+    elif agenda.kind == "bids":
+        columns = [*headed(bid=20), *columns, *headed(points=8)]
+        items = [
+            [bid, *criterion, points]
+            for bid in agenda.bids
+            for criterion, points in zip(criteria, agenda.weights, strict=True)
+        ]
+    rows = []
+    for item, cells in enumerate(items):
+        mark = marks.get(item)
+        answer = mark and (spelled(mark, language) if agenda.kind == "labels" else mark.value)
+        reference = f"R{round_.id}-{person}-{item + 1}"
+        rows.append([reference, *cells, *notes[item : item + 1], answer, mark and mark.reason])
+    reference_column, *to_fill = (
+        (say(f"briefs.column_{role}", language).capitalize(), width)
+        for role, width in (("reference", 14), ("answer", 16), ("reason", 40))
+    )
+    columns = [reference_column, *columns, *(headed(note=50) if notes else []), *to_fill]
+    name, note = (say(f"rounds.{part}_{agenda.kind}", language) for part in ("name", "fill"))
+    most = {"labels": 0, "weights": 1000, "bids": 1}[agenda.kind]
+    return workbook(title, [Table(name, note, columns, rows, 2, most), *key])
+
+
+def spelled(mark: Mark, language: Language) -> str:
+    return " ".join(mark.codes) or say("labelling.none_words", language).split(",")[0]
+
+
+def returned_in(sheets: Sequence[Sheet]) -> Returned | None:
+    for sheet, header, columns in headers(sheets, "reference", "answer", "reason"):
+        if columns.keys() >= {"reference", "answer"}:
+            owners, rows, strays = set(), [], []
+            for row in range(header + 1, len(sheet.rows)):
+                reference, answer, reason = (
+                    sheet.text(row, columns.get(role)) for role in ("reference", "answer", "reason")
+                )
+                if found := _REFERENCE.fullmatch(reference):
+                    owners.add((int(found[1]), int(found[2])))
+                    if "%" in sheet.look(row, columns["answer"]).number_format and typed.number(answer):
+                        answer = f"{100 * (typed.number(answer) or 0):.10g}%"
+                    rows += [(row + 1, int(found[3]) - 1, answer, reason)] if answer else []
+                elif answer and len(sheet.filled(row)) > 2:  # more than a total of the member's own
+                    strays.append(row + 1)
+            if len(owners) > 1:
+                raise Refusal("rounds.mixed_sheet")
+            if owners and strays:
+                raise Refusal("rounds.bad_reference", row=strays[0])
+            if owners:
+                return Returned(*owners.pop(), rows)
+    return None
+
+
+def marks_in(returned: Returned, agenda: Agenda) -> Marks:
+    marks: Marks = {}
+    for row, item, answer, reason in returned.rows:
+        if item in marks or not 0 <= item < agenda.size:
+            raise Refusal("rounds.bad_reference", row=row)
+        if not (mark := _mark(agenda, answer)):
+            raise Refusal(f"rounds.bad_{agenda.kind}", row=row, text=answer[:40])
+        marks[item] = Mark(mark.codes, mark.value, typed.reason(reason) or mark.reason)
+    if not marks:
+        raise Refusal("rounds.blank_sheet")
+    return marks
+
+
+def _mark(agenda: Agenda, answer: str) -> Mark | None:
+    if agenda.kind == "labels":
+        return typed.labels(agenda.codes, answer)
+    value = typed.number(answer)
+    if value is None or (agenda.kind == "bids" and (value > 1 or "%" in answer)):
+        return None
+    return Mark(value=value)
