@@ -34,6 +34,7 @@ class Incoming:
     press: str = ""  # a button's data
     edited: bool = False
     attachment: Attachment | None = None
+    scheduled: bool = False  # the clock sent it, in the name of whoever asked for digests
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,7 @@ class Outgoing:
     reply_to: str = ""  # the message that this answers, to be shown as such in a group
     private: bool = True
     settles: str = ""  # an earlier message whose buttons have served and may go
+    unasked: bool = False  # the bot starts it
 
 
 INCOMING, OUTGOING = TypeAdapter(Incoming), TypeAdapter(Outgoing)

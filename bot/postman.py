@@ -120,8 +120,11 @@ class Postman:
 
     def _may_read(self, queued: Queued) -> bool:
         """A private message that the bot starts goes only to one who is a member at that moment."""
-        if queued.chat or queued.project is None:
+        message = outgoing(queued)
+        if queued.project is None or (queued.chat and not message.unasked):
             return True
+        if not message.private:
+            return self._store.projects.of_group(queued.platform, queued.chat) == queued.project
         person = self._store.people.by_account(queued.platform, queued.recipient)
         return bool(person and (person.admin or self._store.projects.roles(queued.project, person.id)))
 

@@ -4,6 +4,7 @@ import asyncio
 import signal
 import sys
 
+from bot import clock
 from bot.channels.base import Channel
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.conversation import actions, invitations
@@ -84,9 +85,11 @@ async def _serve(settings: Settings) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         worker.start()
+        stop_clock = clock.start(store, conversation.workshop, worker.wake)
         running = asyncio.gather(*(postman.run() for postman in postmen))
         running.add_done_callback(lambda _: stop.set())
         await stop.wait()
+        stop_clock()
         await asyncio.to_thread(worker.stop, _SECONDS_TO_FINISH)
         if running.done():
             running.result()

@@ -309,3 +309,25 @@ def rounds(db: sqlite_utils.Database) -> None:
             member INTEGER NOT NULL, marks TEXT NOT NULL);
         CREATE INDEX marks_by_member ON marks (round, member);
     """)
+
+
+@migrations()
+def digests(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE digests (
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            platform TEXT,
+            chat TEXT,
+            message TEXT NOT NULL,
+            scope TEXT NOT NULL,
+            PRIMARY KEY (project, platform, chat)
+        );
+        CREATE TABLE digests_queued (
+            project INTEGER REFERENCES projects ON DELETE CASCADE,
+            platform TEXT,
+            chat TEXT,
+            kind TEXT,
+            day TEXT,
+            PRIMARY KEY (project, platform, chat, kind, day)
+        );
+    """)

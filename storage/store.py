@@ -3,6 +3,7 @@ from pathlib import Path
 from storage.changes import Changes
 from storage.contacts import Contacts
 from storage.database import Database
+from storage.digests import Digests
 from storage.grids import Grids
 from storage.inbox import Inbox
 from storage.lookaheads import Lookaheads
@@ -26,6 +27,7 @@ class Store:
         self.transaction = db.transaction
         self.changes = Changes(db)
         self.contacts = Contacts(db)
+        self.digests = Digests(db)
         self.grids = Grids(db)
         self.inbox = Inbox(db)
         self.lookaheads = Lookaheads(db)

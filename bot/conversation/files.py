@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from bot.conversation import briefs, lookaheads, review_workbook, schedules, tender_files
+from bot.conversation import briefs, lookaheads, review_workbook, schedules, tender_files, update_workbook
 from bot.conversation.display import short
 from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
@@ -13,6 +13,7 @@ from engine.plans.model import ReadOptions, Schedule
 from engine.plans.reading import read_plan
 from engine.plans.refusals import Ambiguity
 from engine.plans.review_sheet import read_review
+from engine.progress.status_sheet import read_statuses
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.uploads import Upload
@@ -48,6 +49,8 @@ def read_file(turn: Turn, job: Mapping[str, Any]) -> Answer:
     turn.require(FIELD)
     if (answers := read_review(upload.content)) is not None:
         return review_workbook.take(turn, answers)
+    if (statuses := read_statuses(upload.content)) is not None:
+        return update_workbook.take(turn, statuses)
     options = ReadOptions(**job["options"]) if "options" in job else _from_caption(job["caption"])
     return _read_plan(turn, upload, options, job.get("as", ""))
 

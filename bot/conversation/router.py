@@ -148,9 +148,9 @@ def _button_named(question: Question, text: str) -> str | None:
 
 
 def _answering(turn: Turn, question: Question, value: str) -> Route:
-    if question.person != turn.person.id:
-        raise Refusal("chat.not_yours")
     kind = actions.QUESTIONS[question.kind]
+    if question.person != turn.person.id and not kind.shared:
+        raise Refusal("chat.not_yours")
     if question.answer is not None and (question.answer == value or not kind.repeatable):
         raise Refusal("chat.answered")
     turn.switch_to(question.project)

@@ -65,7 +65,7 @@ class Conversation:
     def refuse(self, message: Incoming, refusal: Refusal, finish: Callable[[], bool]) -> None:
         person = self._sender(message)
         with self.store.transaction():
-            if finish():
+            if finish() and not message.scheduled:
                 language = language_of((person and person.language) or message.language)
                 self._queue(message, Reply(refusal.message(language)))
         self._on_reply()
@@ -128,7 +128,7 @@ class Conversation:
                 asked = self._ask(theirs, reply.ask, elsewhere=True) if reply.ask else None
                 self._queue(theirs.message, replace(reply, private=True), project, asked)
         replies = [reply for reply in replies if not reply.to]
-        if not message.private and any(reply.private for reply in replies):
+        if not (message.private or message.scheduled) and any(reply.private for reply in replies):
             replies.append(turn.reply("chat.sent_privately"))
         for reply in replies:
             asked = self._ask(turn, reply.ask, reply.private and not message.private) if reply.ask else None
@@ -165,7 +165,7 @@ class Conversation:
             tuple(Button(each.label, f"{question}:{each.value}") for each in row) for row in rows if row
         )
         file = replace(reply.file, content=b"") if reply.file else None
-        outgoing = Outgoing("", to.sender, reply.text, buttons, file)
+        outgoing = Outgoing("", to.sender, reply.text, buttons, file, unasked=to.scheduled)
         if to.private or not reply.private:
             answers = "" if to.press else to.message
             outgoing = replace(

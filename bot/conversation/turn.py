@@ -198,6 +198,7 @@ class QuestionKind:
     # Understands typed answers beyond the buttons' labels. None means that the text is no answer.
     read: Callable[[Turn, Question, str], str | None] = lambda turn, question, text: None
     repeatable: bool = False  # may be answered again, as a correction
+    shared: bool = False  # anyone in the chat who has the roles may answer
 
 
 @dataclass(frozen=True, slots=True)

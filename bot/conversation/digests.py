@@ -1,0 +1,125 @@
+"""`digest`, and what the scheduled messages say. A refusal, or nothing to say, sends nothing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
+
+from bot.channels.terminal import PLATFORM as TERMINAL
+from bot.conversation import asking, owner_report, progress_list, reporting, reviewing, walking
+from bot.conversation.display import short
+from bot.conversation.proposals import ledger_of
+from bot.conversation.turn import PLANNER, Answer, Ask, Reply, Turn, in_rows
+from bot.conversation.words import means
+from bot.messages import INCOMING
+from engine.progress.commitments import Commitment, weeks
+from engine.progress.days import monday_of
+from engine.progress.model import Facts
+from engine.progress.reading import Report
+from engine.refusal import Refusal
+from storage.digests import Digest
+from storage.questions import Question
+
+Job = Mapping[str, Any]
+_REASONS = (
+    "labour",
+    "materials",
+    "equipment",
+    "weather",
+    "prior_work",
+    "information",
+    "inspection",
+    "replanned",
+)
+
+
+def takes(turn: Turn, argument: str) -> bool:
+    return means(argument, "off") or means(argument, "on") or walking.names_scope(turn, argument)
+
+
+def digest(turn: Turn, argument: str) -> Answer:
+    message, project = turn.message, turn.opened.project
+    if message.platform == TERMINAL:
+        raise Refusal("digest.not_here")
+    scope = "" if means(argument, "on") or means(argument, "off") else walking.scope_of(turn, argument)
+    # A topic is a place to post in. A thread that this very message opens is not.
+    thread = "" if message.thread == message.message else message.thread
+    asked = INCOMING.dump_json(replace(message, text="", message="", reply_to="", thread=thread)).decode()
+
+    def change() -> Reply:
+        if means(argument, "off"):
+            turn.store.digests.switch_off(project, message.platform, message.chat)
+            return turn.reply("digest.off")
+        turn.store.digests.switch_on(Digest(project, message.platform, message.chat, asked, scope))
+        lines = [turn.say("digest.on", timezone=turn.project.timezone)]
+        lines += [turn.say("digest.on_planner")] if turn.roles() & PLANNER else []
+        return Reply("\n".join([*lines, turn.say("digest.how")]))
+
+    return change
+
+
+def walk(turn: Turn, job: Job) -> Answer:
+    return walking.begin(turn, job["scope"], for_all=not turn.message.private) or []
+
+
+def report(turn: Turn, job: Job) -> Answer:
+    end = date.fromisoformat(job["day"])
+    ledger = ledger_of(turn)
+    days = [mention.sent for task in ledger.tasks for mention in task.mentions]
+    days += [verdict.on for verdict in ledger.approved.values()]
+    has_news = any(end - timedelta(7) < day <= end for day in days)
+    return owner_report.run(turn, {"through": job["day"]}) if has_news else []
+
+
+def reminder(turn: Turn, _: Job) -> Answer:
+    counts = {
+        "review": len(reviewing.waiting(turn)),
+        "progress": len(ledger_of(turn).pending(turn.today)) if turn.roles() & PLANNER else 0,
+    }
+    waiting = [name for name, count in counts.items() if count]
+    text = "\n".join(turn.say(f"digest.awaits_{name}", count=counts[name]) for name in waiting)
+    return Reply(text, Ask("reminder", {}, [turn.options(*waiting)], typed=False)) if waiting else []
+
+
+def answer_reminder(turn: Turn, question: Question, value: str) -> Answer:
+    if value == "review":
+        return reviewing.review(turn, "")
+    turn.require(PLANNER)
+    return progress_list.progress(turn, "")
+
+
+def _unexplained(turn: Turn, monday: date) -> list[Commitment]:
+    last = [week for week in weeks(ledger_of(turn), turn.today) if week.monday == monday]
+    return [each for week in last for each in week.commitments if not (each.kept or each.reason)]
+
+
+def _ask_why(turn: Turn, monday: date, after: int, lead: str = "") -> list[Reply]:
+    missed = sorted((c for c in _unexplained(turn, monday) if c.task.id > after), key=lambda c: c.task.id)
+    if not missed:
+        return [Reply(lead)] if lead else []
+    task, day = missed[0].task, asking.when(turn, missed[0].due)
+    text = turn.say("digest.missed", task=short(task.label), date=day, count=len(missed))
+    rows = in_rows(turn.options(*_REASONS, "skip"), 3)
+    ask = Ask("miss", {"missed": task.id, "monday": monday.isoformat()}, rows, typed=False)
+    return [Reply(f"{lead}\n\n{text}".strip(), ask)]
+
+
+def misses(turn: Turn, job: Job) -> Answer:
+    return _ask_why(turn, monday_of(date.fromisoformat(job["day"])) - timedelta(7), 0)
+
+
+def answer_miss(turn: Turn, question: Question, value: str) -> Answer:
+    turn.close(question, value)
+    task, monday = (
+        turn.store.tasks.get(turn.project.id, question.data["missed"]),
+        date.fromisoformat(question.data["monday"]),
+    )
+    if value == "skip":
+        return _ask_why(turn, monday, task.id) or turn.reply("chat.left_as_is")
+    reason = question.options[value]
+
+    def change() -> list[Reply]:
+        reporting.note(turn, task, reason, Report(task.text, Facts(reason=reason), turn.today))
+        return _ask_why(turn, monday, task.id, f"✓ “{short(task.text)}” · {reason}")
+
+    return change

@@ -1,0 +1,105 @@
+"""The workbook of activities that nobody answered for, to fill in and send back."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from io import BytesIO
+
+import xlsxwriter
+
+from engine.plans.model import Activity
+from engine.plans.reading import read_sheets
+from engine.plans.sheets.cells import Sheet
+from engine.progress.outlook import Outlook
+from engine.refusal import Refusal
+from prompts.catalog import Language, catalog, say
+
+_WIDTHS, _HEADER = (12, 42, 30, 24, 12, 12, 8, 8, 34, 14), 2
+_PROGRESS, _REFERENCE = 8, 9
+_MARK = re.compile(r"U(\d{1,12})-(.+)")
+_LARGEST_BYTES = 20 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class StatusRow:
+    row: int
+    project: int
+    id: str
+    text: str
+
+
+def status_workbook(
+    project: int, name: str, outlook: Outlook, activities: Sequence[Activity], language: Language
+) -> bytes:
+    content, layout = BytesIO(), outlook.layout
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet(say("walk.sheet", language))
+        cell = {"border": 4, "border_color": "#BBBBBB", "valign": "top"}
+        text = book.add_format(cell | {"text_wrap": True, "num_format": "@"})
+        to_fill = book.add_format(cell | {"num_format": "@", "bg_color": "#FFF6D5"})
+        day, number = (
+            book.add_format(cell | {"num_format": "d mmm yyyy"}),
+            book.add_format(cell | {"num_format": "0"}),
+        )
+        heading = book.add_format({"bold": True, "bg_color": "#1F3A5F", "font_color": "white"})
+        sheet.write_string(
+            0, 0, say("walk.title", language, project=name), book.add_format({"bold": True, "font_size": 14})
+        )
+        sheet.write_string(1, 0, say("walk.instructions", language))
+        for column, label in enumerate(say("walk.columns", language).split("|")):
+            sheet.write_string(_HEADER, column, label, heading)
+            sheet.set_column(column, column, _WIDTHS[column])
+        ordered = sorted(activities, key=lambda each: (layout.area(each), layout.responsible(each)))
+        for row, each in enumerate(ordered, _HEADER + 1):
+            for column, words in enumerate((each.id, each.name, layout.area(each), layout.responsible(each))):
+                sheet.write_string(row, column, words, text)
+            sheet.write_row(row, 4, (each.start, each.finish), day)
+            sheet.write_row(row, 6, (each.float_days, outlook.position(each).values.percent), number)
+            sheet.write_blank(row, _PROGRESS, None, to_fill)
+            sheet.write_string(row, _REFERENCE, f"U{project}-{each.id}", text)
+        last, choices = (
+            _HEADER + len(ordered),
+            [say(f"buttons.{each}", language) for each in ("unchanged", "done", "blocked")],
+        )
+        sheet.data_validation(
+            _HEADER + 1,
+            _PROGRESS,
+            last,
+            _PROGRESS,
+            {"validate": "list", "source": choices, "show_error": False},
+        )
+        sheet.autofilter(_HEADER, 0, last, _REFERENCE)
+        sheet.freeze_panes(_HEADER + 1, 2)
+        sheet.hide_gridlines(2)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+    return content.getvalue()
+
+
+def _written(sheet: Sheet, row: int, column: int) -> str:
+    """A pasted 60% is stored as 0.6."""
+    value = sheet.cell(row, column)
+    if isinstance(value, int | float) and ("%" in sheet.look(row, column).number_format or 0 < value < 1):
+        return f"{100 * value:g}%"
+    return sheet.text(row, column)
+
+
+def read_statuses(data: bytes) -> list[StatusRow] | None:
+    """None if the file is no such workbook. Columns are found by their headings, so they may have moved."""
+    try:
+        sheets = read_sheets(data) if len(data) < _LARGEST_BYTES and not data.startswith(b"ERMHDR") else []
+    except Refusal:
+        return None
+    for sheet in sheets:
+        for number, cells in enumerate(sheet.rows[:20]):
+            headings = [sheet.text(number, column).casefold() for column in range(len(cells))]
+            for names in (each.casefold().split("|") for each in catalog()["walk.columns"].values()):
+                if names[_PROGRESS] in headings and names[_REFERENCE] in headings:
+                    progress, reference = headings.index(names[_PROGRESS]), headings.index(names[_REFERENCE])
+                    return [
+                        StatusRow(row + 1, int(mark[1]), mark[2], text)
+                        for row in range(number + 1, len(sheet.rows))
+                        if (mark := _MARK.fullmatch(sheet.text(row, reference)))
+                        and (text := _written(sheet, row, progress))
+                    ]
+    return None
