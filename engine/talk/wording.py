@@ -26,7 +26,8 @@ _EVERYDAY = frozenset(
     )
 )
 _SOCIAL = re.compile(
-    r"\b(?:i|im|me|my|you|your|youre|u|anyone|anybody|every(?:one|body)|guys|folks|thanks?|thx|please|sorry"
+    r"\b(?:i(?:['’]\w+| (?:am|was|have|had|will|can|just|need|think|got|\w+ed))"
+    r"|im|me|my|you|your|youre|u|anyone|anybody|every(?:one|body)|guys|folks|thanks?|thx|please|sorry"
     r"|h(?:i|ey|ello)|bye|welcome|congrat\w+|happy|good|great|nice|cool|awesome|lol|(?:ha){2,}|wow|ok(?:ay)?"
     r"|agreed?|worries|problem|never ?mind|home|lunch|breakfast|dinner|coffee|beers?|donuts|pizza|tacos"
     r"|weather|freezing|raining|traffic|game|weekend|vacation|sick|late|for (?:the day|today)|testing 1"
