@@ -56,7 +56,10 @@ def route(turn: Turn, upload: int | None) -> Route:
 
 def _edited(turn: Turn, text: str) -> Answer:
     """An edit never runs a command or answers a question again."""
-    if talk.kind_of(turn, text) in ("correction", "question") and not correcting.reports_in_message(turn):
+    message, kind = turn.message, talk.kind_of(turn, text)
+    last = turn.store.questions.last(turn.person.id, message.platform, message.chat)
+    just_said = kind == "correction" and last and last.origin == message.message
+    if (kind == "question" or just_said) and not correcting.reports_in_message(turn):
         return talk.understand(turn, text)
     return correcting.edit(turn, text)
 
