@@ -36,6 +36,7 @@ from bot.conversation import (
     undoing,
     update_workbook,
     walking,
+    weighing,
 )
 from bot.conversation.turn import (
     ADMIN,
@@ -82,6 +83,7 @@ COMMANDS: tuple[Command, ...] = (
     Command("labels", TENDER, labelling.labels, labelling.takes),
     Command("settle", CLIENT, labelling.settle_labels, labelling.settle_takes),
     Command("retrain", CLIENT, settling.retrain),
+    Command("weights", TENDER, weighing.weights, weighing.takes),
     Command("paragraph", ANYONE, paragraphs.insist, _always),
     Command("why", FIELD | TENDER, subjects.why, subjects.why_takes),
     Command("export", CLIENT | PLANNER, subjects.export, subjects.export_takes),

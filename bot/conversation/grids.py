@@ -170,7 +170,7 @@ def publish(turn: Turn, _: str) -> Reply:
 
 
 def _fingerprint(grid: Grid) -> list[str]:
-    return [*(source.sha256 for source in grid.sources), *map(repr, grid.edits)]
+    return [*(source.sha256 + source.model for source in grid.sources), *map(repr, grid.edits)]
 
 
 def answer_publish(turn: Turn, question: Question, value: str) -> Answer:

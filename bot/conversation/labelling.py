@@ -95,7 +95,9 @@ def ask_next(turn: Turn, round_: Round) -> Reply:
 
 def read_answer(turn: Turn, question: Question, text: str) -> str | None:
     round_ = turn.store.rounds.get(question.data["round"])
-    return _TYPED + text if round_ and typed.labels(round_.agenda.codes, text) else None
+    if not round_ or round_.revealed or text.endswith("?"):
+        return None
+    return _TYPED + text if typed.labels(round_.agenda.codes, text) else None
 
 
 def answer(turn: Turn, question: Question, value: str) -> Answer:

@@ -3,16 +3,25 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.conversation import labelling, rounds, settling
+from bot.conversation import labelling, rounds, settling, weighing
 from bot.conversation.turn import CLIENT, TENDER, Answer, Reply, Turn
 from engine.consensus.model import GROUP, Marks, Round
 from engine.consensus.sheets import Returned, marks_in
 from engine.refusal import Refusal
 from storage.questions import Question
 
-_GIVE: dict[str, Callable[[Turn, Round, Marks], Answer]] = {"labels": labelling.give}
-_AGREE: dict[str, Callable[[Turn, Round, Marks], Answer]] = {"labels": settling.record}
-_RESULT: dict[str, Callable[[Turn, Round], list[Reply]]] = {"labels": settling.result}
+_GIVE: dict[str, Callable[[Turn, Round, Marks], Answer]] = {
+    "labels": labelling.give,
+    "weights": weighing.give,
+}
+_AGREE: dict[str, Callable[[Turn, Round, Marks], Answer]] = {
+    "labels": settling.record,
+    "weights": weighing.record,
+}
+_RESULT: dict[str, Callable[[Turn, Round], list[Reply]]] = {
+    "labels": settling.result,
+    "weights": weighing.result,
+}
 
 
 def answer(turn: Turn, question: Question, value: str) -> Answer:
@@ -26,7 +35,11 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
             return settling.by_majority(turn, round_)
         case "retrain":
             return settling.retrain(turn, "")
-    return settling.sheet(turn, round_) if round_.revealed else rounds.own_sheet(turn, round_)
+        case "mean":
+            return weighing.take_mean(turn, round_)
+    if not round_.revealed:
+        return rounds.own_sheet(turn, round_)
+    return (settling.sheet if round_.agenda.kind == "labels" else weighing.sheet)(turn, round_)
 
 
 def take_sheet(turn: Turn, returned: Returned) -> Answer:

@@ -116,13 +116,18 @@ def _word(turn: Turn, kind: Kind) -> str:
 
 
 def open_round(turn: Turn, agenda: Agenda, invite: Callable[[Turn, Round], Sequence[Reply]]) -> Answer:
+    def invitation(theirs: Turn, round_: Round) -> list[Reply]:
+        elsewhere = theirs.person.project not in (None, round_.project)
+        switch = [theirs.reply("rounds.switch_first", project=turn.project.name)] if elsewhere else []
+        return [*invite(theirs, round_), *switch]
+
     def change() -> list[Reply]:
         may_open(turn, agenda.kind)
         made = turn.record("round", turn.say(f"rounds.name_{agenda.kind}"))
         turn.store.rounds.open(made, agenda)
         round_, members = reread(turn, made), committee(turn)
         opened = turn.say(f"rounds.opened_{agenda.kind}", names=_names(turn, members))
-        return [Reply(opened, private=True), *tell(turn, members, lambda theirs: invite(theirs, round_))]
+        return [Reply(opened, private=True), *tell(turn, members, lambda theirs: invitation(theirs, round_))]
 
     return change
 
@@ -157,7 +162,9 @@ def _may_answer(turn: Turn, round_: Round) -> None:
         raise Refusal("rounds.closed")
 
 
-def give(turn: Turn, round_: Round, marks: Marks, then: Callable[[], Reply]) -> Answer:
+def give(
+    turn: Turn, round_: Round, marks: Marks, then: Callable[[], Reply], echo: Sequence[str] = ()
+) -> Answer:
     """Stores a member's marks. `then` says what is still to do, if anything is."""
     in_private(turn)
 
@@ -168,9 +175,9 @@ def give(turn: Turn, round_: Round, marks: Marks, then: Callable[[], Reply]) -> 
         if missing(turn, round_, turn.person.id):
             return then()
         if _waiting(turn, round_) or len(committee(turn)) < _FEWEST:
-            return Reply(turn.say(f"rounds.sealed_{round_.agenda.kind}"), private=True)
+            return Reply("\n".join([turn.say(f"rounds.sealed_{round_.agenda.kind}"), *echo]), private=True)
         _reveal(turn, round_)
-        return Reply(turn.say("rounds.all_in"), private=True)
+        return Reply("\n".join([turn.say("rounds.all_in"), *echo]), private=True)
 
     return change
 
