@@ -331,3 +331,14 @@ def digests(db: sqlite_utils.Database) -> None:
             PRIMARY KEY (project, platform, chat, kind, day)
         );
     """)
+
+
+@migrations()
+def comparisons(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE compared_briefs (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE, brief BLOB NOT NULL);
+        CREATE TABLE standard_grids (
+            change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
+            objectives TEXT NOT NULL, weights TEXT NOT NULL);
+    """)

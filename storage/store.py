@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from storage.changes import Changes
+from storage.comparisons import Comparisons
 from storage.contacts import Contacts
 from storage.database import Database
 from storage.digests import Digests
@@ -26,6 +27,7 @@ class Store:
         db = Database(path)
         self.transaction = db.transaction
         self.changes = Changes(db)
+        self.comparisons = Comparisons(db)
         self.contacts = Contacts(db)
         self.digests = Digests(db)
         self.grids = Grids(db)

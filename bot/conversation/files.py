@@ -5,7 +5,15 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from bot.conversation import briefs, lookaheads, review_workbook, schedules, tender_files, update_workbook
+from bot.conversation import (
+    briefs,
+    comparing,
+    lookaheads,
+    review_workbook,
+    schedules,
+    tender_files,
+    update_workbook,
+)
 from bot.conversation.display import short
 from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
@@ -43,7 +51,8 @@ def read_file(turn: Turn, job: Mapping[str, Any]) -> Answer:
     if not (upload := turn.store.uploads.get(job["upload"])):
         raise Refusal("schedules.send_again")
     if briefs.claims(turn, upload):
-        return briefs.take(turn, upload)
+        compared = comparing.captioned(job.get("caption", ""))
+        return comparing.add_brief(turn, upload) if compared else briefs.take(turn, upload)
     if (taken := tender_files.take(turn, upload)) is not None:
         return taken
     turn.require(FIELD)

@@ -1,9 +1,13 @@
 """The sheets that a client or a committee member sends, each known by its headings."""
 
-from bot.conversation import objectives, round_talk
+from collections.abc import Sequence
+
+from bot.conversation import comparing, objectives, round_talk
 from bot.conversation.turn import CLIENT, FIELD, TENDER, Answer, Turn
 from engine.consensus.sheets import returned_in
-from engine.grid.criteria import criteria_in, sheets_of
+from engine.consensus.standard import standard_in
+from engine.grid.criteria import criteria_in, headers, sheets_of
+from engine.plans.sheets.cells import Sheet
 from engine.refusal import Refusal
 from storage.uploads import Upload
 
@@ -18,10 +22,26 @@ def take(turn: Turn, upload: Upload) -> Answer | None:
     sheets = sheets_of(upload.content, quietly=bool(roles & FIELD))
     if returned := returned_in(sheets):
         return round_talk.take_sheet(turn, returned)
-    if roles & CLIENT and (criteria := criteria_in(sheets, strictly=bool(roles & FIELD))):
-        return objectives.adopt(turn, criteria)
+    if roles & CLIENT and (taken := _of_client(turn, upload.name, sheets)) is not None:
+        return taken
     if roles & CLIENT and not roles & FIELD:
         raise Refusal("objectives.unknown_sheet")
     if roles & TENDER and not roles & FIELD:
         raise Refusal("rounds.unknown_sheet")
     return None
+
+
+def _of_client(turn: Turn, name: str, sheets: Sequence[Sheet]) -> Answer | None:
+    """A sheet that weighs the present objectives is a standard grid, even if it describes them too."""
+    present, also_plans = objectives.in_use(turn), bool(turn.roles() & FIELD)
+    listed = criteria_in(sheets, strictly=also_plans)
+    names = {(each.code, name) for each in present for name in each.name.values()}
+    same = all((each.code, each.name["it"]) in names for each in listed)
+    # A schedule may have codes and weights too, but it has other columns beside them.
+    fits = not also_plans or any(
+        columns.keys() >= {"code", "weight"} and len(columns) == len(sheet.filled(row))
+        for sheet, row, columns in headers(sheets, "code", "name", "description", "group", "weight", "note")
+    )
+    if same and fits and (weights := standard_in(sheets, [each.code for each in present])):
+        return comparing.set_standard(turn, name, present, weights)
+    return objectives.adopt(turn, listed) if listed else None

@@ -5,7 +5,7 @@ from bot.conversation.turn import CLIENT, TENDER, Answer, Replies, Reply, Turn
 from engine.refusal import Refusal
 from storage.changes import Change
 
-KINDS = {"marks": TENDER} | dict.fromkeys(("objectives", "scorer", "round", "agreement"), CLIENT)
+KINDS = {"marks": TENDER} | dict.fromkeys(("objectives", "scorer", "round", "agreement", "compared"), CLIENT)
 
 
 def reverse(turn: Turn, change: Change) -> Answer:
