@@ -4,6 +4,7 @@ from bot.conversation import (
     approving,
     asking,
     basics,
+    bidding,
     comparing,
     constraints,
     digests,
@@ -86,6 +87,7 @@ COMMANDS: tuple[Command, ...] = (
     Command("retrain", CLIENT, settling.retrain),
     Command("weights", TENDER, weighing.weights, weighing.takes),
     Command("compare", CLIENT, comparing.compare, comparing.takes),
+    Command("bids", TENDER, bidding.bids, bidding.takes),
     Command("paragraph", ANYONE, paragraphs.insist, _always),
     Command("why", FIELD | TENDER, subjects.why, subjects.why_takes),
     Command("export", CLIENT | PLANNER, subjects.export, subjects.export_takes),
@@ -127,6 +129,7 @@ QUESTIONS = {
     "publish": QuestionKind(CLIENT, grids.answer_publish),
     "round": QuestionKind(TENDER, round_talk.answer),
     "label": QuestionKind(TENDER, labelling.answer, labelling.read_answer, repeatable=True),
+    "bids": QuestionKind(CLIENT, bidding.answer),
     "bind": QuestionKind(ADMIN, projects.answer_bind),
 }
 

@@ -8,7 +8,7 @@ from bot.conversation.turn import CLIENT, FIELD, TENDER, Answer, Turn
 from engine.refusal import Refusal
 from storage.questions import Question
 
-_GRID_QUESTIONS = ("grid", "grid_changed", "publish", "paragraph", "round", "label")
+_GRID_QUESTIONS = ("grid", "grid_changed", "publish", "paragraph", "round", "label", "bids")
 _DOTTED_CODE = re.compile(r"\b[A-Za-z]\.\d")  # "L.1" is an objective, where "L1" may be a level
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from bot.conversation import labelling, rounds, settling, weighing
+from bot.conversation import bid_results, bidding, labelling, rounds, settling, weighing
 from bot.conversation.turn import CLIENT, TENDER, Answer, Reply, Turn
 from engine.consensus.model import GROUP, Marks, Round
 from engine.consensus.sheets import Returned, marks_in
@@ -13,6 +13,7 @@ from storage.questions import Question
 _GIVE: dict[str, Callable[[Turn, Round, Marks], Answer]] = {
     "labels": labelling.give,
     "weights": weighing.give,
+    "bids": bidding.give,
 }
 _AGREE: dict[str, Callable[[Turn, Round, Marks], Answer]] = {
     "labels": settling.record,
@@ -21,6 +22,7 @@ _AGREE: dict[str, Callable[[Turn, Round, Marks], Answer]] = {
 _RESULT: dict[str, Callable[[Turn, Round], list[Reply]]] = {
     "labels": settling.result,
     "weights": weighing.result,
+    "bids": bid_results.result,
 }
 
 

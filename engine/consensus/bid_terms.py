@@ -1,0 +1,60 @@
+"""The bids and the tender's rules, as typed: "Alfa; Beta; rescaling 1; threshold 48 before"."""
+
+import re
+from typing import Any
+
+from engine.consensus import typed
+from engine.consensus.model import Rules
+from engine.plans.text import plain
+from engine.refusal import Refusal
+from prompts.catalog import catalog
+
+MAX_BIDS, _LONGEST, _MOST_DECIMALS = 40, 80, 6
+_SETTINGS = ("rescaling", "threshold", "decimals", "coefficient_decimals", "truncate")
+
+
+def _words(name: str) -> list[str]:
+    return [word for words in catalog()[f"bidding.{name}_words"].values() for word in words.split(", ")]
+
+
+def read_terms(text: str, total: int) -> tuple[tuple[str, ...], Rules]:
+    """Commas part the bids only where nothing else does, as a firm's name may have one."""
+    parts = re.split(r"[;\n]" if re.search(r"[;\n]", text) else r",(?!\d)", text)
+    bids, said = [], dict[str, str]()
+    for part in filter(None, (" ".join(part.split()) for part in parts)):
+        for name in _SETTINGS:
+            if found := re.fullmatch(rf"(?i)(?:{'|'.join(_words(name))})\b[\s:=]*(.*)", part):
+                if name in said:
+                    raise Refusal(f"bidding.how_{name}")
+                said[name] = found[1]
+                break
+        else:
+            bids.append(part)
+    distinct = len({bid.casefold() for bid in bids}) == len(bids)
+    if not (1 <= len(bids) <= MAX_BIDS and distinct and max(map(len, bids)) <= _LONGEST):
+        raise Refusal("bidding.how", limit=MAX_BIDS)
+    return tuple(bids), _rules(said, total)
+
+
+def _rules(said: dict[str, str], total: int) -> Rules:
+    rules: dict[str, Any] = {"truncate": "truncate" in said}
+    if said.get("truncate"):
+        raise Refusal("bidding.how_truncate")
+    for name, most in (
+        ("rescaling", 2),
+        ("decimals", _MOST_DECIMALS),
+        ("coefficient_decimals", _MOST_DECIMALS),
+    ):
+        if name in said:
+            if said[name] not in map(str, range(most + 1)):
+                raise Refusal(f"bidding.how_{name}")
+            rules[name] = int(said[name])
+    if "threshold" in said:
+        figure, _, when = said["threshold"].partition(" ")
+        threshold, when = typed.number(figure), plain(when)
+        # Rulings differ on when it applies, so with a rescaling there is no default.
+        known = when in _words("before") + _words("after") or not (when or rules.get("rescaling"))
+        if threshold is None or "%" in figure or threshold > total or not known:
+            raise Refusal("bidding.how_threshold")
+        rules |= {"threshold": threshold, "threshold_first": when not in _words("after")}
+    return Rules(**rules)
