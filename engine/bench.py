@@ -85,6 +85,7 @@ class Bench:
                 ScheduleIndex,
                 encoder=matcher.encoder,
                 wordings=matcher.wordings,
+                lumps=matcher.lumps,
                 cache=Path(scratch, "vectors"),
             )
             first, cached = _seconds(partial(build, activities)), _seconds(partial(build, activities))

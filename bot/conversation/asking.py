@@ -17,7 +17,7 @@ from engine.talk.questions import Asked, read_question
 from storage.questions import Question
 
 _PAGE, _IN_FULL, _PREDECESSORS = 8, 3, 4
-_RANKED, _PLAUSIBLE = 40, 0.1
+_RANKED, _PLAUSIBLE, _LIKELY = 40, 0.1, 0.3
 
 
 def when(turn: Turn, day: date | None) -> str:
@@ -73,7 +73,7 @@ def _in_full(turn: Turn, outlook: Outlook, activity: Activity, holding: bool) ->
 def _meant(turn: Turn, outlook: Outlook, subject: str, one_thing: bool) -> tuple[list[Activity], bool]:
     """The activities, and whether they are only the nearest in meaning."""
     named = outlook.layout.named(subject)
-    if named and not (one_thing and len(named) > 1):
+    if named and not one_thing:
         return named, False
     [match] = turn.workshop.match(turn.opened, [Query(subject[:500], (), turn.today)], limit=_RANKED)
     likely = [each.activity for each in match.candidates if each.probability >= _PLAUSIBLE]
@@ -81,8 +81,19 @@ def _meant(turn: Turn, outlook: Outlook, subject: str, one_thing: bool) -> tuple
         return ([] if match.verdict == "none" or match.chatter else likely), True
     work = {each.key for each in outlook.layout.field_work}
     rank = {each.key: number for number, each in enumerate(likely)}
+    named += [
+        each.activity
+        for each in match.candidates
+        if each.probability >= _LIKELY and each.activity not in named
+    ]
     named.sort(
-        key=lambda a: (outlook.is_done(a), rank.get(a.key, _RANKED), a.key not in work, a.start or date.max)
+        key=lambda a: (
+            not outlook.last_word(a),
+            outlook.is_done(a),
+            rank.get(a.key, _RANKED),
+            a.key not in work,
+            a.start or date.max,
+        )
     )
     return named, False
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.conversation import linking, reporting, reviewing
-from bot.conversation.turn import Answer, Turn
+from bot.conversation import linking, reporting, reviewing, walking
+from bot.conversation.turn import Answer, Turn, replies_of
 from engine.matching.text import fold
 from engine.progress.reading import Report, read_report
 from engine.refusal import Refusal
@@ -90,9 +90,13 @@ def correct(turn: Turn, correction: Correction) -> Answer | None:
         text = " ".join(word for word in text.split() if not _is_id(turn, word))
     report = corrected(Report(text, old.facts, old.day), old.text, old.sent, correction)
     line = f"{old.text} → {correction.new}"
-    if correction.kind in ("progress", "day"):
-        return _on_same_task(turn, old, line, report)
-    return linking.take_reports(turn, [line], [report], insist=True)
+    if report.task != text:
+        return linking.take_reports(turn, [line], [report], insist=True)
+    mended = _on_same_task(turn, old, line, report)
+    if not (last and (last.kind, last.answer, last.project) == ("walk", None, turn.project.id)):
+        return mended
+    turn.close(last, "corrected")  # asked again, so that the next answer is not taken for the corrected one
+    return lambda: [*replies_of(mended), walking.resumed(turn, last)]
 
 
 def _is_id(turn: Turn, word: str) -> bool:

@@ -110,6 +110,12 @@ def _ask(turn: Turn, outlook: Outlook, scope: str, skipped: Sequence[str], lead:
     )
 
 
+def resumed(turn: Turn, question: Question) -> Reply:
+    return _ask(
+        turn, Outlook(ledger_of(turn), turn.today), question.data["scope"], question.data["skipped"], ""
+    )
+
+
 def read_status(turn: Turn, text: str) -> Report | None:
     """News that names no task of its own."""
     if means(text, "unchanged"):

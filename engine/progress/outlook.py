@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 
 from engine.matching.outline import describe
@@ -15,6 +15,7 @@ from engine.progress.ledger import Ledger
 from engine.progress.model import Mention, Standing
 from engine.talk.wording import stems
 
+_FAR, _WEEK = timedelta(14), timedelta(6)
 _AREA = ("area", "zone", "zona", "location")
 _RESPONSIBLE = ("resp", "trade", "sub", "impresa")
 
@@ -131,12 +132,17 @@ class Outlook:
         return max(said, key=lambda mention: mention.id, default=None)
 
     def unanswered(self, since: date) -> list[Activity]:
-        """Field work that is under way or due to have begun, with no news from that day on."""
+        """Field work that is under way or due to have begun, with no news from that day on.
+
+        Work that is to run for weeks yet is asked about once a week.
+        """
 
         def heard_of(activity: Activity) -> bool:
             tasks = self.ledger.linked.get(activity.key, ())
             news = (m for t in tasks for m in t.mentions if not m.row or m.facts.is_progress)
-            return any(mention.sent >= since for mention in news)
+            far = activity.finish and activity.finish > self.today + _FAR
+            first = min(since, self.today - _WEEK) if far else since
+            return any(mention.sent >= first for mention in news)
 
         return sorted(
             (

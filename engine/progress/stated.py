@@ -16,7 +16,9 @@ class Stated:
 
 
 _CLAUSE = re.compile(r"(?:(?!\s(?:but|pero|ma|so)\s|\s[-–—]\s)(?:[^,;.!?\n]|(?<=\d)[.,](?=\d)))+\??")
-_LEAD = re.compile(rf"(?:(?:{phrases.HEDGE}|[~@(])\s*){{1,6}}$")
+# The letter of "area A" or "zone E" is no article or conjunction.
+_LETTERED = "|".join(f"(?<={kind} )" for kind in "area zone zona building bldg wing block grid stair".split())
+_LEAD = re.compile(rf"(?:(?:(?!(?:{_LETTERED})[ae]\b){phrases.HEDGE}|[~@(])\s*){{1,6}}$")
 _TAIL = re.compile(rf"(?:\s*(?:{phrases.COMPLETE}|{phrases.TRAILER}|\)))*")
 _COMPLETE = re.compile(rf"\s*{phrases.COMPLETE}")
 _MEASURE_AFTER = re.compile(

@@ -102,6 +102,8 @@ def corrected(was: Report, line: str, sent: date, correction: Correction) -> Rep
     if correction.kind == "place":
         return replace(was, task=_moved(was.task, correction.new))
     news = read_report(correction.new, sent)
+    if news.facts != Facts() and stems(news.task) <= stems(was.task):  # it only says which item is meant
+        news = replace(news, task="")
     task, gazetteer = news.task or was.task, Gazetteer()
     if news.task and correction.old and (at := fold(was.task).find(fold(correction.old))) >= 0:
         task = was.task[:at] + news.task + was.task[at + len(correction.old) :]
