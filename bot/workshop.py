@@ -95,6 +95,9 @@ class Workshop:
         self.matcher.encoder.embed(["warm up"])
         if any(self._store.grids.has_draft(project.id) for project in self._store.projects.all()):
             self.scorer.score(["warm up"])
+        for project in self._store.projects.all():
+            if criteria := self._store.grids.objectives(project.id):
+                self.project_scorer(criteria, None).score(["warm up"])
 
     def schedule(self, project: int) -> OpenSchedule | None:
         if not (version := self._store.schedules.current(project)):
