@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+from collections.abc import Sequence
 
 from bot import clock
 from bot.channels.base import Channel
@@ -36,7 +37,7 @@ def _channels(settings: Settings) -> list[Channel]:
     if settings.telegram_token:
         from bot.channels.telegram import TelegramChannel
 
-        menu = {
+        menu: dict[str, Sequence[tuple[str, str]]] = {
             language: [
                 (say(f"commands.{c.name}_words", language).split(",")[0], say(f"commands.{c.name}", language))
                 for c in actions.COMMANDS
@@ -44,7 +45,7 @@ def _channels(settings: Settings) -> list[Channel]:
             for language in LANGUAGES
         }
         channels.append(
-            TelegramChannel(settings.telegram_token.get_secret_value(), settings.telegram_api_url, {**menu})
+            TelegramChannel(settings.telegram_token.get_secret_value(), settings.telegram_api_url, menu)
         )
     if not channels:
         raise Refusal("command.no_tokens")

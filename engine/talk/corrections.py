@@ -13,14 +13,15 @@ from engine.progress.phrases import TENS
 from engine.progress.reading import Report, read_report
 from engine.talk.wording import stems
 
+_SHORT = 8  # words; a longer text corrects only if it says so plainly
 _PLAINLY = (
-    r"(?:i )?meant?(?: to say)?|i said|correction|make (?:that|it)|change (?:that|it) to"
-    r"|(?:(?:that|it) )?should (?:be|have been|read|say)|volevo dire|intendevo|ho detto|correggo|correzione"
-    r"|quise decir|queria decir|dije"
+    r"i meant?(?: to say)?|meant(?: to say)?|i said|(?:correction|correzione)(?=[:,])"
+    r"|volevo dire|intendevo|ho detto|correggo|quise decir|queria decir|dije"
 )
 _PERHAPS = (
     r"no|nope|nah|sorry|w?h?oops|actually|wait|typo|my (?:bad|mistake)|scratch that"
     r"|wrong(?: [a-z]+(?=[,:.]))?"
+    r"|correction|make (?:that|it)|change (?:that|it) to|(?:(?:that|it) )?should (?:be|have been|read|say)"
     r"|anzi|scusa(?:te)?|perdon|mejor dicho"
 )
 _LEAD = re.compile(rf"(?:\*|(?:(?P<plainly>{_PLAINLY})|{_PERHAPS})\b[\s,.:;!–—-]*)+")
@@ -61,14 +62,19 @@ def read_correction(text: str, today: date) -> Correction | None:
     text = " ".join(text.split()).rstrip(".!")
     folded = fold(text).replace("’", "'")
     lead = _LEAD.match(folded)
-    if "?" in text or (lead and lead[0] == "no " and re.match(r"(?:progress|hemos|se|han?) ", folded[3:])):
+    is_promise = re.match(r"(?:\w+ )?should be (?:done|finished|complete)\w* \w", folded)
+    if (
+        "?" in text
+        or is_promise
+        or (lead and lead[0] == "no " and re.match(r"(?:progress|hemos|se|han?) ", folded[3:]))
+    ):
         return None
     filler = _FILLER.match(folded, lead.end() if lead else 0)
     start = filler.end() if filler else 0
     new, old = text[start:].strip(), ""
     if swap := next(filter(None, (each.fullmatch(folded, start) for each in _SWAPS)), None):
         new, old = text[slice(*swap.span("new"))], text[slice(*swap.span("old"))]
-    if not new or not (lead or old):
+    if not new or not (lead or old) or (len(text.split()) > _SHORT and not (lead and lead["plainly"])):
         return None
     kind = _kind(new, today)
     if (lead and lead["plainly"]) or (kind != "words" and (not old or _kind(old, today) == kind)):

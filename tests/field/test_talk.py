@@ -59,7 +59,17 @@ def test_what_has_not_happened_lifts_nothing(text):
     assert read_lifting(text) is None
 
 
-@pytest.mark.parametrize("text", ["no progress on the roof", "sorry, painting not started", "no thanks"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no progress on the roof",
+        "sorry, painting not started",
+        "no thanks",
+        "It should be easy to open the gym",
+        "correction of punch items",
+        "should be done Friday",
+    ],
+)
 def test_a_no_is_not_always_a_correction(text):
     assert read_correction(text, TODAY) is None
 
