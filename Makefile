@@ -3,21 +3,21 @@ BIN := .venv/bin
 
 .PHONY: install demo test lint
 
-install: .venv/installed
-
-.venv/installed: requirements.txt requirements-dev.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements-dev.txt
-	touch $@
+install: .venv/requirements
 
 demo: install
 	$(BIN)/tieback chat --demo
 
-test: install
+test: .venv/requirements-dev
 	$(BIN)/pytest
 
-lint: install
+lint: .venv/requirements-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+.venv/%: %.txt requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r $<
+	touch $@

@@ -1,5 +1,6 @@
 """Reads the lexicon's files. docs/matching.md describes their format."""
 
+import re
 from configparser import ConfigParser
 from dataclasses import dataclass
 from functools import cache
@@ -108,3 +109,10 @@ def glossary() -> dict[str, dict[str, Wordings]]:
 def site_chat() -> dict[str, dict[str, Wordings]]:
     """`frames`, `outside` and `chatter` by language, and `milestones`."""
     return _sections(FOLDER / "chat.ini")
+
+
+def fill(template: str, thing: str) -> str:
+    """A sequence's wording with its object, or without the words that would lead up to one."""
+    if not thing:
+        template = re.sub(r"(?:\b(?:for|of|to|at|on|in|the|from|around|under) )*\{\}", "", template)
+    return " ".join(template.replace("{}", thing).split()).strip(" -:,")

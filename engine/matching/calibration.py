@@ -10,9 +10,9 @@ from engine.matching.encoder import Floats
 from engine.matching.evidence import Evidence
 from engine.matching.ranker import Ranker
 
-_SHARPNESS = 1.5
-_BLEND = {"other_stage": -0.7, "ngrams": 0.95, "copies": 0.55, "senses_found": 1.35, "words_in_path": 0.45}
-_NONE_SHARPNESS, _NONE_BIAS, _NONE_WORDING = 1.4, 1.25, -2.0
+_SHARPNESS = 1.4
+_BLEND = {"other_stage": -0.85, "ngrams": 0.75, "copies": 0.4, "senses_found": 1.6, "words_in_path": 0.6}
+_NONE_SHARPNESS, _NONE_BIAS, _NONE_WORDING = 1.2, 1.0, -1.75
 
 
 @torch.inference_mode()

@@ -76,9 +76,10 @@ class Gpt2:
         tokens = torch.tensor(self.vocabulary, device=self.body.device)
         return torch.as_tensor(self.body.get_input_embeddings()(tokens))
 
-    def next_token_logits(self, hidden: torch.Tensor) -> torch.Tensor:
-        """The language-model head, tied to the embeddings as in GPT-2, over `vocabulary`."""
-        return hidden @ self._outputs.T
+    def next_token_logits(self, hidden: torch.Tensor, extra: Sequence[int] = ()) -> torch.Tensor:
+        """The language-model head, tied to the embeddings as in GPT-2, over `vocabulary` and then `extra`."""
+        more = self.body.get_input_embeddings()(torch.tensor(extra, dtype=torch.long, device=hidden.device))
+        return torch.cat([hidden @ self._outputs.T, hidden @ more.T], dim=-1)
 
     @torch.inference_mode()
     def related(self, activities: Sequence[Tokens], task: Tokens) -> Floats:
@@ -100,7 +101,7 @@ class Gpt2:
             columns = torch.arange(longest + len(task), device=device)
             hidden = self.body(
                 input_ids=torch.tensor(task, device=device).expand(len(batch), -1),
-                past_key_values=DynamicCache([(keys, values) for keys, values in past]),
+                cache=DynamicCache([(keys, values) for keys, values in past]),
                 attention_mask=(columns < lengths) | (columns >= longest),
                 position_ids=lengths + columns[: len(task)],
             ).last_hidden_state
@@ -111,7 +112,7 @@ class Gpt2:
         """Each prefix's keys and values, as layer × 2 × head × token × width."""
         if missing := [prefix for prefix in dict.fromkeys(prefixes) if prefix not in self._prefixes]:
             ids = pad_sequence([torch.tensor(prefix) for prefix in missing], batch_first=True)
-            cache = self.body(input_ids=ids.to(self.body.device), use_cache=True).past_key_values
+            cache = self.body(input_ids=ids.to(self.body.device), use_cache=True).cache
             past = torch.stack([torch.stack((layer.keys, layer.values)) for layer in cache.layers])
             for row, prefix in enumerate(missing):
                 self._prefixes[prefix] = past[:, :, row, :, : len(prefix)].clone()

@@ -12,6 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from engine.matching.encoder import Encoder, OnProgress, in_context
 from engine.matching.ids import IdFinder
+from engine.matching.lumps import Lumps
 from engine.matching.outline import describe
 from engine.matching.place_table import PlaceTable
 from engine.matching.stages import STAGES
@@ -43,6 +44,7 @@ class ScheduleIndex:
         activities: Sequence[Activity],
         encoder: Encoder,
         wordings: WordingModel,
+        lumps: Lumps,
         cache: Path | None = None,
         on_progress: OnProgress | None = None,
     ) -> None:
@@ -79,6 +81,7 @@ class ScheduleIndex:
         self.name_actions = encoder.tag("action", self.name_vectors)
         self.work_trades = encoder.tag("trade", self.work_vectors)
         self._trades = encoder.labels["trade"]
+        self.name_takes_in = lumps.taken_in(self.name_vectors)
         self.name_wordings = wordings.embed(self.names)
 
     def twins(self, row: int) -> NDArray[np.intp]:

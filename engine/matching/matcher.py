@@ -17,6 +17,7 @@ from engine.matching.evidence import Evidence, gather, task_words
 from engine.matching.explain import missing_place, reasons
 from engine.matching.gpt2 import Gpt2
 from engine.matching.index import ScheduleIndex
+from engine.matching.lumps import Lumps
 from engine.matching.memory import Memory
 from engine.matching.model import Candidate, Example, Match, Query, Reason, Verdict
 from engine.matching.ranker import Ranker
@@ -27,7 +28,7 @@ from engine.matching.wordings import WordingModel
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
 
-SURE, NONE = 0.88, 0.4  # set on the development cases, as the calibration is
+SURE, NONE = 0.88, 0.42  # set on the development cases, as the calibration is
 _CERTAIN = 0.99
 _TAUGHT = 12.0  # log-odds for the twins of an activity that this very wording was linked to
 _CHUNK = 64
@@ -46,6 +47,7 @@ class Matcher:
 
     def __init__(self, store: ModelStore, encoder: Encoder, wordings: WordingModel, ranker: Ranker) -> None:
         self.store, self.encoder, self.wordings, self.ranker = store, encoder, wordings, ranker
+        self.lumps = Lumps(encoder, store.cache)
         self._read: WeakKeyDictionary[ScheduleIndex, dict[Example, Task]] = WeakKeyDictionary()
         self.lock = threading.RLock()
 
@@ -62,7 +64,7 @@ class Matcher:
     ) -> ScheduleIndex:
         """`cache` names the file that keeps its embeddings; successive versions of a schedule share one."""
         file = self.store.cache / f"{cache}.safetensors" if cache and self.store.cache else None
-        return ScheduleIndex(activities, self.encoder, self.wordings, file, on_progress)
+        return ScheduleIndex(activities, self.encoder, self.wordings, self.lumps, file, on_progress)
 
     def match(
         self,
@@ -142,9 +144,8 @@ def _settled(ranking: Ranking, rows: list[int], reason: Reason) -> Ranking:
 
 
 def _answer(index: ScheduleIndex, task: Task, evidence: Evidence, ranking: Ranking, limit: int) -> Match:
-    verdict: Verdict = (
-        "sure" if ranking.probabilities[0] >= SURE else "none" if ranking.none >= NONE else "ask"
-    )
+    best = ranking.probabilities[0]
+    verdict: Verdict = "sure" if best >= SURE else "none" if ranking.none >= max(NONE, best) else "ask"
     candidates = []
     for row, probability in zip(ranking.rows[:limit], ranking.probabilities, strict=False):
         settled = ranking.certain and probability == ranking.probabilities[0]

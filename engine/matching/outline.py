@@ -59,8 +59,8 @@ def _placed_by_neighbours(described: list[Described], outlines: Sequence[tuple[s
 
 def describe(activities: Sequence[Activity]) -> tuple[list[Described], Gazetteer]:
     outlines = [_headings(activity) for activity in activities]
-    texts = {heading for outline in outlines for heading in outline} | {each.name for each in activities}
-    gazetteer = Gazetteer.learn(_DRAWING.sub("", text) for text in texts)
+    all_headings = {_DRAWING.sub("", heading) for outline in set(outlines) for heading in outline}
+    gazetteer = Gazetteer.learn(all_headings, (each.name for each in activities))
     uses = Counter(heading for outline in outlines for heading in set(outline))
 
     @cache

@@ -123,21 +123,23 @@ class Gazetteer:
     values: Place = field(default_factory=dict)
 
     @classmethod
-    def learn(cls, texts: Iterable[str]) -> Self:
-        """From WBS headings and names: a word is a kind of place if it is numbered in several ways."""
+    def learn(cls, headings: Iterable[str], names: Iterable[str] = ()) -> Self:
+        """A word is a kind of place if the WBS numbers it in several ways.
+
+        Names teach only codes, such as "RW4": the number of "Fit-out 12" is a floor, not a twelfth fit-out.
+        """
         usual = cls()
         stated: defaultdict[str, Counter[str]] = defaultdict(Counter)
         numbered: defaultdict[str, set[str]] = defaultdict(set)
-        for text in dict.fromkeys(texts):
+        for text, is_heading in (dict.fromkeys(names, False) | dict.fromkeys(headings, True)).items():
             scan = _Scan(text)
             usual._read_kinds(scan, prefixes=False)
             for kind, values in scan.place.items():
                 stated[kind].update(values)
             for word in _WORD.finditer(scan.rest):
-                glued = scan.rest[word.end() : word.end() + 1] != " "
-                if word[0] not in STOP_WORDS - {"a", "e", "s", "t"} and (
-                    glued or len(word[0]) > 1 or word[0] in "pbz"
-                ):
+                code = scan.rest[word.end() : word.end() + 1] != " " and len(word[0]) <= 3
+                spaced = word[0] in ("p", "b", "z") or (is_heading and len(word[0]) > 1)
+                if word[0] not in STOP_WORDS - {"a", "e", "s", "t"} and (code or spaced):
                     following, _ = scan.values_after(word[0], word.end())
                     numbered[word[0]].update(v for v in following if re.fullmatch(r"\d\d?[a-z]?|[a-h]", v))
         stated["basement"].update(level[1:] for level in list(stated["level"]) if level.startswith("-"))

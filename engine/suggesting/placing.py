@@ -1,9 +1,13 @@
 """Words an activity's own place, for its suggested tasks."""
 
+from itertools import groupby
+
 from engine.matching.index import ScheduleIndex
 from engine.matching.place_table import overlap
 from engine.matching.places import LOOSE
+from engine.matching.text import normalise
 
+_ROOMS = ("stair", "kitchen", "balcon", "corridor", "lobby")
 _ALWAYS_SAID = ("level", "building", "zone")
 
 
@@ -18,24 +22,48 @@ def place_label(index: ScheduleIndex, row: int) -> str:
     said: set[str] = set()
     for text in (activity.name, *reversed(activity.wbs)):
         located = index.gazetteer.locate(text)
-        kinds = {kind for kind, values in located.place.items() if values == place.get(kind)} - said
-        # A bare number in a name is more often a size or a count than a place.
-        kinds &= telling | (located.place.keys() - {LOOSE} if text is activity.name else set())
-        parts[:0] = dict.fromkeys(
-            " ".join(text[start:end].split()) for start, end, kind in located.spans if kind in kinds
-        )
-        said |= kinds
-    unwritten = [
-        f"{kind} {'/'.join(sorted(place[kind]))}".removeprefix(LOOSE).title()
-        for kind in sorted(telling - said)
-    ]
+        # What the text calls each kind: the bare "D" of "B1 D" is the activity's area.
+        written = {
+            stated: kind
+            for stated, values in located.place.items()
+            for kind in place.keys() - said
+            if values == place[kind]
+            and (stated == kind or (stated == LOOSE and text is activity.name))
+            and (kind in telling or (text is activity.name and kind != LOOSE))
+        }
+        parts[:0] = dict.fromkeys(text[start:end] for start, end, kind in located.spans if kind in written)
+        said |= set(written.values())
+    telling -= {LOOSE}  # a bare number that the name does not give is more often a count than a place
+    unwritten = [f"{kind} {'/'.join(sorted(place[kind]))}".title() for kind in sorted(telling - said)]
     return " ".join(" ".join([*parts, *unwritten]).split())
+
+
+def place_labels(index: ScheduleIndex, row: int) -> list[str]:
+    """The place alone, then with one or both of the nearest headings that say something, like "Pump Room"."""
+    label, context = place_label(index, row), index.described[row].context
+    works = (index.gazetteer.locate(heading).work for heading in reversed(index.activities[row].wbs))
+    headings = [work for work in works if set(normalise(work).split()) & set(" ".join(context).split())]
+    headings = [each.title() if each.isupper() else each for each in headings[:2]]
+    both = [" ".join(reversed(headings))] if len(headings) == 2 else []
+    return [
+        label,
+        *(
+            " ".join(word for word, _ in groupby(f"{each} {label}".split()))
+            for each in [*reversed(headings), *both]
+        ),
+    ]
 
 
 def names_other_place(index: ScheduleIndex, row: int, step: str) -> bool:
     """Whether a step, before its label is added, speaks of a place that the activity does not have."""
     own = index.described[row].place
     stated = index.gazetteer.locate(step).place
+    described = index.described[row]
+    if any(
+        word in step.lower() and word not in " ".join((described.name, *described.headings))
+        for word in _ROOMS
+    ):
+        return True
     return any(
         not overlap(values, own.get(kind, frozenset()))
         for kind, values in stated.items()

@@ -1,7 +1,8 @@
 """The paper's sampling from GPT-2's language-model head, with shared beginnings computed once."""
 
-from collections import Counter
-from collections.abc import Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -9,6 +10,8 @@ import torch
 from engine.matching.gpt2 import Gpt2, Tokens
 
 TOP_K, TOP_P, SAMPLES, MAX_TOKENS = 25, 0.9, 50, 50
+# A token that continues a guiding step gains `_PULL` in log-odds, and `_LENIENCE` of its doubt is forgiven.
+_PULL, _LENIENCE = 4.0, 0.7
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,22 @@ def _draw(logits: torch.Tensor, samples: int, generator: torch.Generator) -> Cou
     )
 
 
+def _biases(guide: Mapping[Tokens, float]) -> dict[Tokens, dict[int, float]]:
+    """For each beginning of a guiding step, what is added to the logits of the tokens that continue it."""
+    weights: defaultdict[Tokens, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for tokens, weight in guide.items():
+        for length, token in enumerate(tokens):
+            weights[tokens[:length]][token] += weight
+    return {
+        start: {token: _PULL + math.log(weight / sum(nexts.values())) for token, weight in nexts.items()}
+        for start, nexts in weights.items()
+    }
+
+
 @torch.inference_mode()
-def sample(gpt2: Gpt2, prompts: Sequence[Tokens], seed: int = 0) -> list[Sample]:
+def sample(
+    gpt2: Gpt2, prompts: Sequence[Tokens], guide: Mapping[Tokens, float], seed: int = 0
+) -> list[Sample]:
     """The distinct results of `SAMPLES` draws, shared out among the prompts; the best first.
 
     All branches are one sequence under a mask, so the cache is never copied or reordered.
@@ -45,6 +62,12 @@ def sample(gpt2: Gpt2, prompts: Sequence[Tokens], seed: int = 0) -> list[Sample]
     device, tokenizer = gpt2.body.device, gpt2.prompter.tokenizer
     generator, cache, length = torch.Generator().manual_seed(seed), None, 0
     feeds = [(_Branch((), SAMPLES // len(prompts), 0.0, []), prompt) for prompt in prompts]
+    biases, extra = (
+        _biases(guide),
+        sorted({token for tokens in guide for token in tokens} - set(gpt2.vocabulary)),
+    )
+    vocabulary = [*gpt2.vocabulary, *extra]
+    column_of = {token: column for column, token in enumerate(vocabulary)}
     finished: dict[str, float] = {}
     for _ in range(MAX_TOKENS):
         ids, positions, branches = [token for _, fed in feeds for token in fed], [], []
@@ -60,16 +83,18 @@ def sample(gpt2: Gpt2, prompts: Sequence[Tokens], seed: int = 0) -> list[Sample]
             input_ids=torch.tensor([ids], device=device),
             position_ids=torch.tensor([positions], device=device),
             attention_mask=mask[None, None].to(device),
-            past_key_values=cache,
+            cache=cache,
             use_cache=True,
         )
         ends = output.last_hidden_state[0, [sees[-1] - length for _, sees in branches]]
-        cache, length, feeds = output.past_key_values, length + len(ids), []
-        for (branch, sees), logits in zip(
-            branches, gpt2.next_token_logits(ends).cpu().log_softmax(1), strict=True
-        ):
+        cache, length, feeds = output.cache, length + len(ids), []
+        for (branch, sees), raw in zip(branches, gpt2.next_token_logits(ends, extra).cpu(), strict=True):
+            logits = raw.log_softmax(0)
+            for token, bias in biases.get(branch.tokens, {}).items():
+                logits[column_of[token]] = (1 - _LENIENCE) * logits[column_of[token]] + bias
+            logits = logits.log_softmax(0)
             for column, count in _draw(logits, branch.samples, generator).items():
-                token, total = gpt2.vocabulary[column], branch.log_probability + float(logits[column])
+                token, total = vocabulary[column], branch.log_probability + float(logits[column])
                 if token != tokenizer.eos_token_id:
                     feeds.append((_Branch((*branch.tokens, token), count, total, sees), (token,)))
                 elif text := str(tokenizer.decode(list(branch.tokens))).strip():

@@ -1,28 +1,27 @@
 """GPT-2 proposes; only steps that the matcher links back to the activity are kept."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
-import numpy as np
-
 from engine.lexicon.entries import packages
-from engine.matching.gpt2 import Tokens
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
-from engine.matching.model import Example, Query
+from engine.matching.model import Example, Match, Query
 from engine.matching.tasks import Task, read_tasks
-from engine.matching.text import normalise
+from engine.matching.text import STOP_WORDS, normalise, stem
+from engine.suggesting.guide import Guide, guide_for
 from engine.suggesting.model import NoSteps, Suggestion
-from engine.suggesting.ordering import positions
-from engine.suggesting.placing import names_other_place, place_label
+from engine.suggesting.placing import names_other_place, place_labels
 from engine.suggesting.sampling import sample
 
-COUNT = 5
+COUNT, _MOST_TRIED, _LEAST_LINKING = 5, 12, 0.25
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.93
-_CLEAR_PACKAGE = 0.4
-_LEAST_FIT = 0.35  # cosine of a step and its activity
+_LEAST_FIT, _FIT_WEIGHT = 0.2, 1.0  # of the cosine of a step and its activity
+_LEAST_SCORE, _NEW_WORDING = -1.2, 0.1  # what a wording that no guide holds must score, and its weight
 
 
 class Suggester:
@@ -34,41 +33,41 @@ class Suggester:
         learned: bytes | None = None,
     ) -> None:
         self._matcher, self._index, self._examples, self._learned = matcher, index, examples, learned
-        self._generated: dict[tuple[tuple[Tokens, ...], int], list[str]] = {}  # twins share one generation
+        self._generated: dict[tuple[int, int], tuple[Guide, list[str]]] = {}  # twins share one generation
 
     def suggest(
         self, key: str, shown: Sequence[str] = (), seed: int = 0, count: int = COUNT
     ) -> list[Suggestion]:
         """The project's own words first, then generated steps in order. Nothing in `shown` recurs."""
-        index, encoder = self._index, self._matcher.encoder
-        row = index.row_of[key]
-        if index.described[row].stage == "milestone" and index.activities[row].kind != "level_of_effort":
-            raise NoSteps(
-                "suggesting.milestone", id=index.activities[row].id, name=index.activities[row].name
-            )
+        index, row = self._index, self._index.row_of[key]
+        activity = index.activities[row]
+        if index.described[row].stage == "milestone" and activity.kind != "level_of_effort":
+            raise NoSteps("suggesting.milestone", id=activity.id, name=activity.name)
+        guide, generated = self._generate(row, seed)
+        here = [Suggestion(text) for text in generated if not names_other_place(index, row, text)]
         planned = [example.text for example in self._examples if example.key == key]
-        name, *taken = read_tasks(
-            [(text, ()) for text in (index.activities[row].name, *planned, *shown)], index, encoder
+        steps = [*self._own_words(row), *here]
+        name, *read = self._read([activity.name, *planned, *shown, *(step.text for step in steps)])
+        taken, tasks = (
+            read[: len(planned) + len(shown)],
+            dict(zip(steps, read[len(planned) + len(shown) :], strict=True)),
         )
-        chosen: list[tuple[Suggestion, Task]] = []
-        for steps in (self._own_words(row), self._generate(row, seed)):
-            for suggestion, task in self._linking_back(row, steps):
-                echo = not suggestion.confirmed_on and task.wording <= name.wording | {"install"}
-                if len(chosen) == count:
-                    break
-                if not echo and not any(
-                    _alike(task, other) for other in [*taken, *(task for _, task in chosen)]
-                ):
-                    chosen.append((suggestion, task))
-        if not chosen:
-            return []
-        order = positions(
-            encoder, index.work_vectors[index.work_of[row]], np.array([task.vector for _, task in chosen])
-        )
-        ranked = sorted(
-            zip(chosen, order, strict=True), key=lambda each: (not each[0][0].confirmed_on, each[1])
-        )
-        return [suggestion for (suggestion, _), _ in ranked]
+        fresh = [
+            step
+            for step, task in tasks.items()
+            if (step.confirmed_on or not task.wording <= name.wording | {stem("install")})
+            and not any(_alike(task, other) for other in taken)
+        ]
+        label, linking_back = self._linking_back(row, fresh[:_MOST_TRIED], count)
+        chosen: list[Suggestion] = []
+        for step in linking_back:
+            if len(chosen) < count and not any(_alike(tasks[step], tasks[other]) for other in chosen):
+                chosen.append(step)
+        chosen.sort(key=lambda step: (not step.confirmed_on, guide.position(tasks[step].vector)))
+        return [replace(step, text=_labelled(step, label)) for step in chosen]
+
+    def _read(self, texts: Sequence[str]) -> list[Task]:
+        return read_tasks([(text, ()) for text in texts], self._index, self._matcher.encoder)
 
     def _own_words(self, row: int) -> list[Suggestion]:
         index, twins = self._index, set(self._index.twins(row).tolist()) - {row}
@@ -80,58 +79,59 @@ class Suggester:
                     found.append(Suggestion(work[0].upper() + work[1:], index.activities[source].id))
         return found
 
-    def _generate(self, row: int, seed: int) -> list[Suggestion]:
+    def _generate(self, row: int, seed: int) -> tuple[Guide, list[str]]:
         """From the activity's name and, where it clearly is a package of the lexicon, from that too."""
-        index, gpt2 = self._index, self._matcher.gpt2
-        described, work = index.described[row], index.work_vectors[index.work_of[row]]
-        prompts = [gpt2.prompter.activity(described.name, described.context[-1:])]
-        likely = self._matcher.encoder.tag("package", work)[: len(packages())]
-        if likely.max() > _CLEAR_PACKAGE and described.stage == "work":
-            prompts.append(gpt2.prompter.activity(packages()[likely.argmax()].title, ()))
-        key = tuple(prompts), seed
+        index, encoder, gpt2 = self._index, self._matcher.encoder, self._matcher.gpt2
+        key = int(index.work_of[row]), seed
         if key not in self._generated:
-            samples = sample(gpt2, prompts, seed)
-            fit = self._matcher.encoder.embed([normalise(each.text) for each in samples]) @ work
+            described, work = index.described[row], index.work_vectors[key[0]]
+            guide = guide_for(encoder, described, index.name_vectors[index.name_of[row]], work)
+            prompts = [gpt2.prompter.activity(described.name, described.context[-1:])]
+            prompts += [gpt2.prompter.activity(guide.package.title, ())] if guide.package else []
+            steering = {gpt2.prompter.task(text): weight for text, weight in guide.steps.items()}
+            samples = [each for each in sample(gpt2, prompts, steering, seed) if not _stutters(each.text)]
+            fit = encoder.embed([normalise(each.text) for each in samples]) @ work
+            known = {text.lower(): weight for text, weight in guide.steps.items()}
             merit = {
-                each.text: each.score + 2 * fits
+                each.text: each.score + _FIT_WEIGHT * fits + math.log(known.get(each.text, _NEW_WORDING))
                 for each, fits in zip(samples, fit, strict=True)
-                if fits > _LEAST_FIT
+                if fits > _LEAST_FIT and (each.text in known or each.score > _LEAST_SCORE)
             }
-            self._generated[key] = [
-                as_written(text) for text in sorted(merit, key=merit.__getitem__, reverse=True)
-            ]
-        return [Suggestion(text) for text in self._generated[key] if not names_other_place(index, row, text)]
-
-    def _linking_back(self, row: int, steps: Sequence[Suggestion]) -> Iterator[tuple[Suggestion, Task]]:
-        """Each step with the place, and with a heading if only that tells the activity from its twins."""
-        index = self._index
-        label, heading = place_label(index, row), _telling_heading(index, row)
-        for start in range(0, len(steps), 8):
-            batch = steps[start : start + 8]
-            texts = [" - ".join(filter(None, (step.text, f"{heading} {label}".strip()))) for step in batch]
-            matches = self._matcher.match(
-                index, [Query(text) for text in texts], self._examples, self._learned
+            self._generated[key] = (
+                guide,
+                list(map(as_written, sorted(merit, key=merit.__getitem__, reverse=True))),
             )
-            tasks = read_tasks([(step.text, ()) for step in batch], index, self._matcher.encoder)
-            for step, text, match, task in zip(batch, texts, matches, tasks, strict=True):
-                first = index.row_of[match.candidates[0].activity.key]
-                if (
-                    match.verdict != "none"
-                    and match.percent is None
-                    and index.described[first] == index.described[row]
-                ):
-                    yield Suggestion(text, step.confirmed_on), task
+        return self._generated[key]
+
+    def _linking_back(
+        self, row: int, steps: Sequence[Suggestion], wanted: int
+    ) -> tuple[str, list[Suggestion]]:
+        """The shortest label with which enough steps lead the matcher to this activity, and those steps."""
+        best: tuple[str, list[Suggestion]] = "", []
+        for label in place_labels(self._index, row):
+            queries = [Query(_labelled(step, label)) for step in steps]
+            matches = self._matcher.match(self._index, queries, self._examples, self._learned, limit=1)
+            found = [step for step, match in zip(steps, matches, strict=True) if self._finds(match, row)]
+            best = max(best, (label, found), key=lambda each: len(each[1]))
+            if len(found) >= wanted:
+                break
+        # Where nearly all lead elsewhere, the kind of work was misjudged, and the few left are suspect too.
+        trusted = len(best[1]) >= _LEAST_LINKING * len(steps)
+        return best[0], [step for step in best[1] if trusted or step.confirmed_on]
+
+    def _finds(self, match: Match, row: int) -> bool:
+        """It, or a copy that nothing but its id tells from it."""
+        first = self._index.described[self._index.row_of[match.candidates[0].activity.key]]
+        return match.verdict != "none" and match.percent is None and first == self._index.described[row]
 
 
-def _telling_heading(index: ScheduleIndex, row: int) -> str:
-    own = index.described[row]
-    rivals = [index.described[twin] for twin in index.twins(row) if index.described[twin].place == own.place]
-    rivals = [rival for rival in rivals if rival.headings != own.headings]
-    for heading in reversed(index.activities[row].wbs if rivals else ()):
-        work = index.gazetteer.locate(heading).work
-        if normalise(work) and not any(normalise(work) in rival.headings for rival in rivals):
-            return work.title() if work.isupper() else work
-    return ""
+def _labelled(step: Suggestion, label: str) -> str:
+    return f"{step.text} - {label}" if label else step.text
+
+
+def _stutters(text: str) -> bool:
+    stems = [stem(word) for word in text.split() if word not in STOP_WORDS]
+    return len(stems) < 2 or len(set(stems)) < len(stems)
 
 
 def _alike(one: Task, other: Task) -> bool:

@@ -8,16 +8,16 @@ from random import Random
 import torch
 from torch.nn.functional import cross_entropy
 
-from engine.lexicon.entries import packages, sequences
+from engine.lexicon.entries import fill, packages, sequences
 from engine.matching.gpt2 import BASE, Prompter, Tokens, pair_head
 from engine.models.adapters import Adapter, fingerprint, with_lora
 from engine.models.store import ModelStore
 from engine.progress.stated import read_stated
 from engine.training.loop import optimise
 from engine.training.projects import Project
-from engine.training.wording import Work, Writer, fill
+from engine.training.wording import Work, Writer
 
-STEPS = 1000
+STEPS = 900
 # The first layers stay as they are, which saves a sixth of the work.
 _MODULES = [
     f"h.{n}.{part}" for n in range(4, 12) for part in ("attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj")
@@ -121,14 +121,10 @@ def train_gpt2(store: ModelStore, output: Path, steps: int = STEPS, seed: int = 
     def loss_at(step: int) -> torch.Tensor:
         rng = Random(f"{seed}/{step}")
         project = _project(f"{seed}/{step // 4}")
-        losses = []
+        losses, pairs = [], 2 if step < 0.555 * steps else 1  # writing takes longer to learn
         for _ in range(2):
-            groups = [
-                _pairs(project, prompter, rng),
-                _pairs(project, prompter, rng),
-                _steps(prompter, rng),
-                _steps(prompter, rng),
-            ]
+            groups = [_pairs(project, prompter, rng) for _ in range(pairs)]
+            groups += [_steps(prompter, rng) for _ in range(4 - pairs)]
             for group, (predicting, ends) in zip(groups, _read(model, groups, device), strict=True):
                 if group.related:
                     logits, wanted = head(ends), [int(related) for related in group.related]

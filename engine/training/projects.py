@@ -9,6 +9,7 @@ from engine.lexicon.entries import (
     PAPERWORK_ACTIONS,
     Package,
     Sequence,
+    fill,
     glossary,
     packages,
     sequences,
@@ -16,7 +17,7 @@ from engine.lexicon.entries import (
 )
 from engine.plans.model import Activity, Kind
 from engine.training.site_places import PlaceStyle, Spot
-from engine.training.wording import Work, Writer, distinct, fill
+from engine.training.wording import Work, Writer, distinct
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class Project:
     ) -> None:
         labels = [self.style.planner(*each) for each in spot.items()]
         if labels and self._in_name:
-            name = f"{name} - {' '.join(labels)}"
+            name = f"{name}{self.style.joint}{' '.join(labels)}"
         wbs = (*(labels if self._in_wbs else ()), *(headings if self._headed else ()))
         number = f"A{1000 + 10 * len(self.activities)}"
         for work in works:
@@ -114,7 +115,7 @@ class Project:
         lumped: dict[Package, None] = {}
         for package in chosen:
             if package not in lumped and self.writer.chance(self._coarse / 2):
-                lump = rng.choices(package.lumps, [3.0**-rank for rank in range(len(package.lumps))])[0]
+                lump = rng.choices(package.lumps, [1.6**-rank for rank in range(len(package.lumps))])[0]
                 members = [p for p in everything if lump in p.lumps]
                 lumped |= dict.fromkeys(members)
                 for spot in self._spots(package.per):
@@ -165,11 +166,11 @@ class Project:
 
     def case(self) -> Case:
         rng, writer, roll = self.rng, self.writer, self.rng.random()
-        if roll < 0.045:
+        if roll < 0.04:
             return Case(writer.chat("outside"), frozenset())
         work = rng.choices(self.works, self._popularity)[0]
         spot = self.spots[rng.choice(self.rows[work])]
-        if roll < 0.1:
+        if roll < 0.14:
             work = Work(rng.choice(packages()))
         elif not spot and writer.chance(0.25):  # a task may name a place although its activity has none
             spot = rng.choice(self._layout["level"])
@@ -205,7 +206,7 @@ _SIDES = ["east", "west", "north", "south"]
 
 
 def _material(name: str) -> str:
-    return re.sub(r"(?i)^(?:furnish & )?(?:install\w*|set|erect|hang)(?: of)? | - .*", "", name)
+    return re.sub(r"(?i)^(?:furnish & )?(?:install\w*|set|erect|hang)(?: of)? | (?:- .*|\d+)$", "", name)
 
 
 def _is_office(work: Work) -> bool:

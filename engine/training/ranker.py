@@ -20,7 +20,7 @@ from engine.training.projects import Project
 from engine.training.wording import is_held_aside
 
 log = logging.getLogger(__name__)
-PROJECTS, _TASKS = 60, 130
+PROJECTS, _TASKS = 80, 130
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,9 @@ class PlaceStyle:
     def __init__(self, rng: Random) -> None:
         self._rng = rng
         self._patterns = {kind: rng.choice(patterns) for kind, patterns in _PLANNER.items()}
+        self.joint = " - "  # between a name and its place
+        if rng.random() < 0.15:
+            self._patterns["level"], self.joint = "{v}", " "
 
     def planner(self, kind: str, values: tuple[str, ...]) -> str:
         if kind in ("side", "name"):

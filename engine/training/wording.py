@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from engine.lexicon.entries import Package, Wordings, glossary, site_chat
+from engine.lexicon.entries import Package, Wordings, fill, glossary, site_chat
 from engine.matching.text import normalise, stem
 from engine.matching.vocabulary import content_words
 
@@ -154,9 +154,3 @@ class Writer:
         text = self.crew(work) + self.rng.choice(_GLUE) + text if self.chance(0.08) else text
         text = self.misspelt(text) if self.chance(0.1) else text
         return self.chat("frames").replace("{}", text) if self.chance(0.18) else text
-
-
-def fill(template: str, thing: str) -> str:
-    if not thing:
-        template = re.sub(r"(?:\b(?:for|of|to|at|on|in|the|from|around|under) )*\{\}", "", template)
-    return " ".join(template.replace("{}", thing).split()).strip(" -:,")

@@ -52,7 +52,8 @@ def test_roles(site, sam):
         "That needs the role planner"
     )
     cleo = site.member("Cleo", "committee")
-    for text in ("hang rock level 3", "links", "find drywall"):
+    assert "Drywall" not in cleo.one("hang rock level 3").text and site.store.tasks.undecided(1) == []
+    for text in ("links", "find drywall"):
         assert cleo.one(text).text.startswith("That needs the role field or planner")
     assert "links" not in cleo.one("help").text and "links" in sam.one("help").text
 

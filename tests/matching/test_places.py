@@ -77,6 +77,11 @@ def test_kinds_of_place_are_learned_from_the_wbs():
     assert place("walls digester #2", gazetteer) == {"digester": "2"}
 
 
+def test_a_number_after_a_name_is_no_kind_of_its_own():
+    described, _ = describe(activities(("1", "", "Joinery 7"), ("2", "", "Joinery 8")))
+    assert [(each.name, each.place) for each in described] == [("joinery", {"loose": {n}}) for n in "78"]
+
+
 def test_a_repeated_name_is_on_the_level_of_the_row_above():
     rows = [
         ("1", "Frame", "Form L2"),
