@@ -69,7 +69,7 @@ class Bench:
             GPT2LMHeadModel.from_pretrained(store.locate(gpt2.BASE), dtype=torch.float32)
             .to(store.device)
             .eval()
-        )  # type: ignore[arg-type]
+        )
 
     def _unseen(self, number: int) -> list[Query]:
         return [Query(self._project.case().text) for _ in range(number)]
@@ -181,4 +181,4 @@ class Bench:
         }
         self._stock.generate(
             ids, attention_mask=torch.ones_like(ids), do_sample=True, max_new_tokens=12, **settings
-        )  # type: ignore[misc]
+        )
