@@ -5,6 +5,7 @@ import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
 
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from engine.consensus.comparing import Weights
@@ -28,10 +29,10 @@ def side_by_side(
     order = sorted(range(len(criteria)), key=lambda at: -columns[0][at])
     order = [at for at in order if any(column[at] for column in columns)]
     figure = Figure(figsize=(7, 1.5 + 0.1 * len(columns) + 0.45 * len(order)), dpi=150, layout="constrained")
-    axes, drawn, height = figure.subplots(), list[object](), 0.76 / len(bars)
+    axes, drawn, height = figure.subplots(), list[Artist](), 0.76 / len(bars)
     for number, weights in enumerate(bars.values()):
         places = [row - 0.38 + height * (number + 0.5) for row in range(len(order))]
-        drawn.append(axes.barh(places, [weights[at] for at in order], height, color=_BARS[number]))
+        drawn.append(axes.barh(places, [weights[at] for at in order], height, color=_BARS[number])[0])
     for number, weights in enumerate(marks.values()):
         # Staggered, so that equal weights do not hide each other.
         places = [row - 0.3 + 0.6 * (number + 0.5) / len(marks) for row in range(len(order))]
@@ -46,7 +47,7 @@ def side_by_side(
     axes.tick_params(length=0)
     axes.spines[["top", "right", "bottom"]].set_visible(False)
     labels = [name if len(name) < 25 else f"{name[:23]}…" for name in (*bars, *marks)]
-    legend = figure.legend(drawn, labels, loc="outside lower center", ncols=3, frameon=False)  # type: ignore[arg-type]
+    legend = figure.legend(drawn, labels, loc="outside lower center", ncols=3, frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)
     figure.suptitle(textwrap.shorten(title, 70, placeholder="…"), fontsize=11, parse_math=False)

@@ -20,7 +20,7 @@ def majority(members: Collection[Marks], item: int) -> Mark | None:
 
 def kappa(agenda: Agenda, members: Collection[Marks]) -> float | None:
     """Fleiss' kappa, over the yes or no of each sentence and each objective that anyone used."""
-    from statsmodels.stats.inter_rater import fleiss_kappa
+    from statsmodels.stats.inter_rater import fleiss_kappa  # type: ignore[import-untyped]
 
     used = {code for marks in members for mark in marks.values() for code in mark.codes}
     votes = [

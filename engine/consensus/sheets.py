@@ -92,12 +92,13 @@ def answer_sheet(
             for bid in agenda.bids
             for criterion, points in zip(criteria, agenda.weights, strict=True)
         ]
-    rows = []
+    rows: list[list[Cell]] = []
     for item, cells in enumerate(items):
-        mark = marks.get(item)
-        answer = mark and (spelled(mark, language) if agenda.kind == "labels" else mark.value)
+        given: list[Cell] = [None, None]
+        if mark := marks.get(item):
+            given = [spelled(mark, language) if agenda.kind == "labels" else mark.value, mark.reason]
         reference = f"R{round_.id}-{person}-{item + 1}"
-        rows.append([reference, *cells, *notes[item : item + 1], answer, mark and mark.reason])
+        rows.append([reference, *cells, *notes[item : item + 1], *given])
     reference_column, *to_fill = (
         (say(f"briefs.column_{role}", language).capitalize(), width)
         for role, width in (("reference", 14), ("answer", 16), ("reason", 40))

@@ -77,8 +77,11 @@ def probabilities(
     scores, states_any = outputs[:, :-1], outputs[:, -1:]
     slope, rivalry, offset, gate_slope, gate_middle = heads["calibration"]
     # An unfamiliar style lowers all of a sentence's scores, so each is also judged against the best.
-    which = (slope * scores + rivalry * (scores - scores.amax(1, keepdim=True)) + offset).sigmoid()
-    return which * (gate_slope * (states_any - gate_middle)).sigmoid()
+    which: torch.Tensor = (
+        slope * scores + rivalry * (scores - scores.amax(1, keepdim=True)) + offset
+    ).sigmoid()
+    gate: torch.Tensor = (gate_slope * (states_any - gate_middle)).sigmoid()
+    return which * gate
 
 
 def _encoder(adapter: Adapter, store: ModelStore) -> Encoder:

@@ -4,7 +4,7 @@ from engine.grid.codes import leading_codes
 from tests.consensus.hospital import OBJECTIVES
 from tests.support.site import SMALL
 
-RENAMED = "Aims of the tender;;\n\nCodice;Nome;Descrizione\nPulizia;Igiene;Superfici facili da disinfettare.\n"
+RENAMED = "Our aims;;\n\nCodice;Nome;Descrizione\nPulizia;Igiene;Superfici facili da disinfettare.\n"
 RENAMED += "H.1;Energia;Pannelli solari ed energia rinnovabile.\n"
 
 
