@@ -21,7 +21,7 @@ _OFFICE_HEADING = re.compile(
 )
 _SUPPLY_HEADING = re.compile(r"\b(?:procurement|fabrication|long lead|purchas\w+)\b")
 _MILESTONE = re.compile(
-    r"\bmilestones?\b|^(?:start|end|completion) of\b|\b(?:start|finish|completion) date\b"
+    r"\bmilestones?\b|^(?:start|end|completion) of\b|\b(?:start|finish|completion) date\b| date$"
     r"|\bnotice to proceed\b|\w (?:complete|completed|completion)$"
 )
 _MILESTONE_HEADING = re.compile(r"\bmilestones\b|\bmilestone$|^milestone\b")

@@ -19,10 +19,8 @@ _PACKAGES, _SEQUENCE_STEPS = 4, 4
 _SHARPNESS, _LEAST_SHARE = 25.0, 0.08
 _TAG_WEIGHT, _STEP_SHARPNESS = 0.025, 3.0
 _FIELD_LINES, _FIELD_SHARE = 14, 0.3
+_ONE_STEP = ("excavate", "form", "reinforce", "pour", "cure", "strip", "backfill")
 _GUESSED_OBJECT = 0.09  # taken off the cosine of steps that were filled with the activity's own words
-_VERB = re.compile(
-    r"^(?:(?:supply|furnish|and|install\w*|set|erect\w*|fix\w*|of|for|the) )+| (?:works?|installation)$"
-)
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,7 @@ class Guide:
     vectors: Floats  # of the steps whose order is known
     order: Floats  # grows as the work goes on
     package: Package | None  # if one clearly is this work
+    fit: float  # of the best work and the activity, as a cosine
 
     def position(self, step: Floats) -> float:
         return float(softmax(40 * self.vectors @ step) @ self.order)
@@ -53,12 +52,10 @@ def _object(sequence: Sequence, described: Described) -> str:
     return ""
 
 
-def _own_object(sequence: Sequence, step: Package, name: str) -> str:
-    """In the name's own words: "Formwork for Breast Walls", "Installation of Penstock"."""
-    installed = _VERB.sub("", name) if sequence.family == "equipment" and step.action == "install" else ""
-    worked_on = re.search(r" for (?:all |the )?(.+)", name) if sequence.family == "concrete" else None
-    words = worked_on[1] if worked_on else installed
-    return words if len(words.split()) <= 3 else ""
+def _own_object(sequence: Sequence, name: str) -> str:
+    """A piece of concrete in the name's own words, as in "Formwork for Breast Walls"."""
+    worked_on = re.search(r" for (?:all |the )?(\w+(?: \w+){0,2})$", name)
+    return worked_on[1] if worked_on and sequence.family == "concrete" else ""
 
 
 def _sequence_steps(described: Described, actions: dict[str, float]) -> list[tuple[list[str], float]]:
@@ -66,11 +63,11 @@ def _sequence_steps(described: Described, actions: dict[str, float]) -> list[tup
     found = []
     for sequence in sequences():
         known = _object(sequence, described)
+        thing = known or _own_object(sequence, described.name)
         for step in sequence.steps:
-            thing = known or _own_object(sequence, step, described.name)
             texts = [fill(text, thing) for text in step.steps if thing or "{}" not in text]
             if len(texts) > 2:
-                doubt = (0.02 if known else _GUESSED_OBJECT) - _TAG_WEIGHT * np.log(
+                doubt = (0.04 if known else _GUESSED_OBJECT) - _TAG_WEIGHT * np.log(
                     actions[step.action] + 0.01
                 )
                 found.append((actions[step.action] * (1 if known else 0.5), texts, doubt))
@@ -107,15 +104,26 @@ def guide_for(encoder: Encoder, described: Described, name: Floats, work: Floats
     vectors = encoder.embed([normalise(text) for text in texts])
     of_work = np.repeat(np.arange(len(works)), [len(steps) for steps, _ in works])
     centres = normalize([vectors[of_work == number].mean(0) for number in range(len(works))])
-    shares = softmax(_SHARPNESS * (centres @ activity - [doubt for _, doubt in works]))
+    work_fits = centres @ activity - [doubt for _, doubt in works]
+    shares = softmax(_SHARPNESS * work_fits)
     best = int(shares[: len(nearest)].argmax())
     # Different packages follow each other; a sequence's steps run alongside.
     order = np.concatenate([np.arange(len(steps)) / len(steps) for steps, _ in works])
     order += np.where(of_work < len(nearest), 0.15 * (of_work - best), 0)
     kept = shares[of_work] >= _LEAST_SHARE
     lines = _field_lines(nearest[best]) if shares[best] >= _LEAST_SHARE else []
-    fits = np.concatenate([vectors[kept], encoder.embed([normalise(text) for text in lines])]) @ activity
+    offered = np.concatenate([vectors[kept], encoder.embed([normalise(text) for text in lines])])
+    fits = offered @ activity
     weights = np.concatenate([shares[of_work][kept], np.full(len(lines), shares[best] * _FIELD_SHARE)])
     weights *= np.exp(_STEP_SHARPNESS * fits)
+    if (action := max(actions, key=actions.__getitem__)) in _ONE_STEP and actions[action] > 0.7:
+        # "Wall Rebar" is one step of a package that also digs and pours.
+        weights *= 0.02 + encoder.tag("action", offered)[:, encoder.labels["action"].index(action)] ** 0.5
     steps = dict(zip([*compress(texts, kept), *lines], (weights / weights.max()).tolist(), strict=True))
-    return Guide(steps, vectors[kept], order[kept], nearest[best] if shares[best] > 0.4 else None)
+    return Guide(
+        steps,
+        vectors[kept],
+        order[kept],
+        nearest[best] if shares[best] > 0.4 else None,
+        float(work_fits.max()),
+    )

@@ -22,6 +22,10 @@ def place_label(index: ScheduleIndex, row: int) -> str:
     said: set[str] = set()
     for text in (activity.name, *reversed(activity.wbs)):
         located = index.gazetteer.locate(text)
+        # A bare number before a heading's words is a count, as in "3 Crossings".
+        counts = {
+            start for start, end, kind in located.spans if kind == LOOSE and text[end:].strip()[:1].isalpha()
+        }
         # What the text calls each kind: the bare "D" of "B1 D" is the activity's area.
         written = {
             stated: kind
@@ -31,9 +35,11 @@ def place_label(index: ScheduleIndex, row: int) -> str:
             and (stated == kind or (stated == LOOSE and text is activity.name))
             and (kind in telling or (text is activity.name and kind != LOOSE))
         }
-        parts[:0] = dict.fromkeys(text[start:end] for start, end, kind in located.spans if kind in written)
+        parts[:0] = dict.fromkeys(
+            text[start:end] for start, end, kind in located.spans if kind in written and start not in counts
+        )
         said |= set(written.values())
-    telling -= {LOOSE}  # a bare number that the name does not give is more often a count than a place
+    telling -= {LOOSE}
     unwritten = [f"{kind} {'/'.join(sorted(place[kind]))}".title() for kind in sorted(telling - said)]
     return " ".join(" ".join([*parts, *unwritten]).split())
 

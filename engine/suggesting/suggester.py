@@ -19,6 +19,7 @@ from engine.suggesting.placing import names_other_place, place_labels
 from engine.suggesting.sampling import sample
 
 COUNT, _MOST_TRIED, _LEAST_LINKING = 5, 12, 0.25
+_KNOWN_WORK = 0.5  # under this fit to any work of the lexicon, most steps prove wrong
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.93
 _LEAST_FIT, _FIT_WEIGHT = 0.2, 1.0  # of the cosine of a step and its activity
 _LEAST_SCORE, _NEW_WORDING = -1.2, 0.1  # what a wording that no guide holds must score, and its weight
@@ -45,6 +46,7 @@ class Suggester:
             raise NoSteps("suggesting.milestone", id=activity.id, name=activity.name)
         guide, generated = self._generate(row, seed)
         here = [Suggestion(text) for text in generated if not names_other_place(index, row, text)]
+        here = here if guide.fit >= _KNOWN_WORK else []
         planned = [example.text for example in self._examples if example.key == key]
         steps = [*self._own_words(row), *here]
         name, *read = self._read([activity.name, *planned, *shown, *(step.text for step in steps)])
