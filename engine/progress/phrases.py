@@ -63,7 +63,7 @@ FRACTIONS = {
     _any("(?:a|one)[_-]fifth"): 20,
     _any("(?:a|one)[_-]tenth"): 10,
     _any("""
-        half[_-]?way midway mitad a_medias a_meta
+        half[_-]?way midway midpoint mitad a_medias a_meta
         (?<!st_)(?<!second_)(?<!th_)(?<!east_)(?<!the_)(?<!other_)(?<!and_a_)half
     """): 50,
 }
@@ -73,7 +73,8 @@ NO_FRACTION = _any("""
 """)
 NOT_STARTED = _any(r"""
     (?:not|never|haven'?t|hasn'?t|didn'?t|ain'?t)(?:_(?:even|yet|been))*_(?:start(?:ed)?|begun|touched|kicked_off)
-    (?:yet|waiting)_to_(?:start|begin) unstarted untouched no_progress
+    (?:yet|waiting)_to_(?:start|begin) unstarted untouched (?:no|zero)_progress
+    no(?=_(?:\w+_){1,2}(?:started|(?:down|in|up|installed)_yet)\b)
     (?:nothing|zero|none)_(?:is_|has_been_)?(?:done|installed|complete|in_yet)
     (?:(?:todavia|aun)_)?no_(?:se_|hemos_|han_|ha_)*(?:empez|empiez|comenz|comienz|inici|arranc)\w+
     sin_(?:empezar|iniciar|comenzar) non_(?:\w+_){0,2}(?:iniziat|cominciat|partit)\w
@@ -85,7 +86,8 @@ DONE = _any(r"""
     (?<=\w_)(?<!and_)(?<!to_)complete(?=\W*$|_(?:on|in|at|as|today|now|yesterday|and)\b) (?<![^\s])complete$
     wrapped(?:_it)?_up wrapped$ poured_out buttoned_up knocked_out signed_off closed_out
     (?:termin|acab|complet|finaliz)(?:amos|aron|ad[oa]s?) (?:ya|se)_(?:termino|acabo|quedo)
-    (?:esta\w*|quedo)_list[oa]s? (?:finit|completat|ultimat|terminat|conclus)[oaie] fatt[oaie]$
+    (?:esta\w*|quedo)_list[oa]s? (?:finit|completat|conclus)[oaie] (?:ultimat|terminat)[oai]
+    fatt[oaie]$
 """)
 # "The slab is poured" says that it is finished. "The slab is cracked" does not, so only these verbs count.
 _PUT_IN_PLACE = _any("""
@@ -95,5 +97,5 @@ _PUT_IN_PLACE = _any("""
 """)
 IN_PLACE = _any(rf"""
     (?:(?:is|are|got|was|were|been)(?:_all|_now)?|fully)_{_PUT_IN_PLACE}(?!_(?:for|to|back|up|wrong)\b)
-    (?:is|are)(?:_all|_now)?_(?:in|up)(?:_now|_place)?(?=\s*$) all_{_PUT_IN_PLACE}(?=\s*$)
+    (?:is|are)(?:_all|_now)?_(?:in|up)(?:_now|_place)?(?=\s*$|_(?:at|on)\b) all_{_PUT_IN_PLACE}(?=\s*$)
 """)
