@@ -1,5 +1,6 @@
 """The `tieback` command. Each subcommand imports what it needs when it runs, so `--help` is quick."""
 
+import os
 import sys
 
 import typer
@@ -25,6 +26,8 @@ app.add_typer(training.train, name="train")
 
 
 def main() -> None:
+    # NumPy's idle threads spin on the cores that torch needs, which triples the time of a match.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except Refusal as refusal:

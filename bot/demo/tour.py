@@ -13,7 +13,7 @@ TOUR = (
     "1",
     "lvl 5 west hanging rock",
     "yes",
-    "pump out the site toilets",
+    "renew the skid steer rental",
     "none",
     "links",
     "/attach look-ahead.csv",

@@ -2,7 +2,6 @@
 
 import io
 import re
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,10 +12,10 @@ from engine.consensus.model import Agenda, Mark, Marks, Round
 from engine.grid.criteria import headers
 from engine.plans.sheets.cells import Sheet
 from engine.refusal import Refusal
+from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 _REFERENCE = re.compile(r"R(\d{1,12})-(\d{1,12})-(\d{1,6})")
-_LINE, _TALLEST = 15.5, 409  # points
 Cell = str | float | None
 
 
@@ -52,11 +51,7 @@ def workbook(title: str, tables: Sequence[Table]) -> bytes:
                 sheet.set_column(column, column, width)
                 sheet.write_string(2, column, heading, head)
             for row, cells in enumerate(table.rows, 3):
-                lines = (
-                    sum(len(textwrap.wrap(line, width - 2)) for line in str(each).splitlines())
-                    for each, (_, width) in zip(cells, table.columns, strict=True)
-                )
-                sheet.set_row(row, min(_LINE * max(lines), _TALLEST))
+                sheet.set_row(row, row_height(cells, table.columns))
                 for column, each in enumerate(cells):
                     look = plain if column < entry else figure if column == entry and table.most else text
                     (sheet.write_string if isinstance(each, str) else sheet.write)(row, column, each, look)

@@ -1,6 +1,6 @@
 """Adjusts the ranker, which has seen only synthetic projects, to real schedules.
 
-These nine numbers were fitted on the development cases; docs/matching.md has the method.
+The weights were fitted on the development cases; docs/matching.md has the method.
 """
 
 import torch
@@ -13,6 +13,7 @@ from engine.matching.ranker import Ranker
 _SHARPNESS = 1.4
 _BLEND = {"other_stage": -0.85, "ngrams": 0.75, "copies": 0.4, "senses_found": 1.6, "words_in_path": 0.6}
 _NONE_SHARPNESS, _NONE_BIAS, _NONE_WORDING = 1.2, 1.0, -1.75
+_MOST_DOUBT = 0.35
 
 
 @torch.inference_mode()
@@ -23,4 +24,6 @@ def calibrated(ranker: Ranker, evidence: Evidence) -> tuple[Floats, float]:
     scores = _SHARPNESS * raw + sum(weight * features[name] for name, weight in _BLEND.items())
     wording = softmax(scores) @ features["wording"]
     none = expit(_NONE_SHARPNESS * uncovered + _NONE_BIAS + _NONE_WORDING * wording)
-    return scores + features["tie"], float(none)
+    # Servicing a thing is worded much like removing it, so a hint of site life is enough to rule out "sure".
+    doubt = min(3 * evidence.about_task["site_life"], _MOST_DOUBT)
+    return scores + features["tie"], max(float(none), doubt)

@@ -12,6 +12,7 @@ from engine.plans.model import Activity
 from engine.plans.reading import read_sheets
 from engine.plans.sheets.cells import Sheet
 from engine.refusal import Refusal
+from engine.row_heights import row_height
 from prompts.catalog import Language, catalog, say
 
 SEPARATOR = " · "
@@ -83,6 +84,7 @@ def review_workbook(project: int, title: str, rows: Sequence[ReviewRow], languag
             sheet.write_string(at, 4, outside if row.verdict == "none" else labels[0], faint)
             sheet.write(at, 5, None if row.verdict == "none" else row.candidates[0][1], chance)
             sheet.write_string(at, 6, filled)
+            sheet.set_row(at, row_height(("", row.context, row.text, labels[0], labels[0]), _WIDTHS))
             for column, label in enumerate(labels):
                 lists.write_string(number, column, label)
             source = f"=Choices!{xl_range_abs(number, 0, number, len(labels) - 1)}"

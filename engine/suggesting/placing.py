@@ -7,7 +7,7 @@ from engine.matching.place_table import overlap
 from engine.matching.places import LOOSE
 from engine.matching.text import normalise
 
-_ROOMS = ("stair", "kitchen", "balcon", "corridor", "lobby")
+_ROOMS = ("stair", "elevator", "kitchen", "balcon", "corridor", "lobby")
 _ALWAYS_SAID = ("level", "building", "zone")
 
 

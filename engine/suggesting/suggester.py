@@ -19,6 +19,7 @@ from engine.suggesting.placing import names_other_place, place_labels
 from engine.suggesting.sampling import sample
 
 COUNT, _MOST_TRIED, _LEAST_LINKING = 5, 12, 0.25
+_MOST_OWN = 3  # the newest; more would be the same step in other words
 _KNOWN_WORK = 0.5  # under this fit to any work of the lexicon, most steps prove wrong
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.93
 _LEAST_FIT, _FIT_WEIGHT = 0.2, 1.0  # of the cosine of a step and its activity
@@ -76,10 +77,10 @@ class Suggester:
         found = []
         for example in self._examples:
             if (source := index.row_of.get(example.key or "")) in twins and source is not None:
-                work = _DANGLING.sub("", index.gazetteer.locate(example.text).work)
+                work = _DANGLING.sub("", index.gazetteer.locate(_SIDE.sub("", example.text)).work)
                 if work and not index.ids.rows_in(example.text):
                     found.append(Suggestion(work[0].upper() + work[1:], index.activities[source].id))
-        return found
+        return found[:_MOST_OWN]
 
     def _generate(self, row: int, seed: int) -> tuple[Guide, list[str]]:
         """From the activity's name and, where it clearly is a package of the lexicon, from that too."""
@@ -141,6 +142,9 @@ def _alike(one: Task, other: Task) -> bool:
     return shared >= _SAME_WORDS or float(one.vector @ other.vector) > _SAME_MEANING
 
 
+_SIDE = re.compile(
+    r"(?:(?<=east|west)|(?<=north|south)) (?:side|end|face|half|wing|elevation)\b", re.IGNORECASE
+)  # "east side"
 _DANGLING = re.compile(r"(?:\s+(?:on|in|at|the|of|for|en|el|del|al))+$", re.IGNORECASE)
 
 

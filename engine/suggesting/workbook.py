@@ -9,9 +9,10 @@ import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from engine.plans.model import Activity
+from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
-_WIDTHS = (13, 34, 52, 22, 10)
+_WIDTHS = (13, 34, 52, 22, 13)
 _HEADER = 3
 
 
@@ -75,7 +76,9 @@ def draft_workbook(project: str, days: Sequence[date], rows: Sequence[DraftRow],
         for number, row in enumerate(rows):
             at, activity = _HEADER + 1 + number, row.activity
             first = number == 0 or rows[number - 1].activity != activity
-            for column, value in enumerate((activity.id, activity.name, row.task, row.source)):
+            texts = activity.id, activity.name, row.task, row.source
+            sheet.set_row(at, row_height(texts, _WIDTHS))
+            for column, value in enumerate(texts):
                 sheet.write_string(at, column, value, text[first])
             sheet.write_row(at, grid - 1, [None] * (len(days) + 1), mark[first])
             # Conditional shading, because a plain fill would read back as a planned day.

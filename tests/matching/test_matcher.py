@@ -82,6 +82,10 @@ def test_site_life_is_none(matcher, demo_index):
     assert matcher.match(demo_index, [Query("renew the skid steer rental")])[0].verdict == "none"
 
 
+def test_servicing_is_never_surely_demobilising(matcher, demo_index):
+    assert matcher.match(demo_index, [Query("Swap out dumpsters and sweep the street")])[0].verdict != "sure"
+
+
 def test_an_id_wins_outright(matcher, demo_index):
     [match] = matcher.match(demo_index, [Query("pave the roof A3120")])
     assert (match.verdict, match.candidates[0].activity.id) == ("sure", "A3120")

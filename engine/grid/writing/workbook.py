@@ -9,9 +9,9 @@ from xlsxwriter import Workbook
 from engine.grid.model import Grid
 from engine.grid.writing.bids import add_bid_sheets
 from engine.grid.writing.wording import record, section_name, status
+from engine.row_heights import LINE
 from prompts.catalog import Language, say
 
-_LINE, _TALLEST = 15.5, 409  # points
 _FIRST_ROW = 4  # below the title, the status and the headings, counting from 1
 
 
@@ -33,14 +33,14 @@ def grid_workbook(grid: Grid, title: str, language: Language) -> bytes:
             looks.append(
                 book.add_format({"text_wrap": True, "valign": "top", "align": align, "num_format": number})
             )
-        sheet.set_row(2, 2 * _LINE)
+        sheet.set_row(2, 2 * LINE)
         widths = [width for width, _ in columns.values()]
         for row, cells in enumerate(rows, _FIRST_ROW - 1):
             # Not every program fits a row to its wrapped text.
             lines = (
                 len(textwrap.wrap(c, w - 2)) for c, w in zip(cells, widths, strict=True) if isinstance(c, str)
             )
-            sheet.set_row(row, min(_LINE * max(lines), _TALLEST))
+            sheet.set_row(row, min(LINE * max(lines), _TALLEST))
             for column, cell in enumerate(cells):
                 write = sheet.write_string if isinstance(cell, str) else sheet.write
                 write(row, column, cell, looks[column])
