@@ -1,6 +1,5 @@
 """`inspect`, `match` and `suggest`: the engine on files, storing nothing."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,6 +35,8 @@ def inspect(
     as_json: Json = False,
 ) -> None:
     """Show what Tieback reads in a schedule or a look-ahead."""
+    from pydantic import TypeAdapter
+
     from bot.channels.terminal import inert
     from bot.conversation.display import summary
     from engine.plans.model import Schedule
@@ -43,7 +44,7 @@ def inspect(
     options = {"date_order": date_order, "sheet": sheet, "task_column": task_column, "member": member}
     plan = shared.read(file, encoding=encoding, project=project, decimal_mark=decimal_mark, **options)
     if as_json:
-        shared.print_json(asdict(plan))
+        shared.print_json(TypeAdapter(type(plan)).dump_python(plan, mode="json"))
     elif isinstance(plan, Schedule):
         print(inert(summary(plan, "en")))
     else:

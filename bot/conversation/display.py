@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
+from typing import TYPE_CHECKING
 
-from bot.conversation.turn import Turn
 from engine.plans.model import Activity, Schedule
 from prompts.catalog import Language, say
+
+if TYPE_CHECKING:  # `tieback inspect` shows a summary without loading the conversation
+    from bot.conversation.turn import Turn
 
 _PATH_WIDTH = 64
 
@@ -37,7 +40,7 @@ def path(activity: Activity) -> str:
     return " › ".join(headings)
 
 
-def numbered(turn: Turn, activities: Sequence[Activity], notes: Sequence[str] = ()) -> str:
+def numbered(turn: "Turn", activities: Sequence[Activity], notes: Sequence[str] = ()) -> str:
     """Two lines each. Those that would read the same also show their dates."""
     looks = Counter((activity.name, path(activity)) for activity in activities)
     lines = []

@@ -51,7 +51,7 @@ def workbook(title: str, tables: Sequence[Table]) -> bytes:
                 sheet.set_column(column, column, width)
                 sheet.write_string(2, column, heading, head)
             for row, cells in enumerate(table.rows, 3):
-                sheet.set_row(row, row_height(cells, table.columns))
+                sheet.set_row(row, row_height(cells, (width for _, width in table.columns)))
                 for column, each in enumerate(cells):
                     look = plain if column < entry else figure if column == entry and table.most else text
                     (sheet.write_string if isinstance(each, str) else sheet.write)(row, column, each, look)

@@ -142,9 +142,10 @@ def _alike(one: Task, other: Task) -> bool:
     return shared >= _SAME_WORDS or float(one.vector @ other.vector) > _SAME_MEANING
 
 
+# The word that "east" leaves behind in "east side".
 _SIDE = re.compile(
     r"(?:(?<=east|west)|(?<=north|south)) (?:side|end|face|half|wing|elevation)\b", re.IGNORECASE
-)  # "east side"
+)
 _DANGLING = re.compile(r"(?:\s+(?:on|in|at|the|of|for|en|el|del|al))+$", re.IGNORECASE)
 
 

@@ -1,7 +1,6 @@
 """The grid, its evidence and its record, followed by the sheets on which bids are scored."""
 
 import io
-import textwrap
 from collections.abc import Iterable, Sequence
 
 from xlsxwriter import Workbook
@@ -9,7 +8,7 @@ from xlsxwriter import Workbook
 from engine.grid.model import Grid
 from engine.grid.writing.bids import add_bid_sheets
 from engine.grid.writing.wording import record, section_name, status
-from engine.row_heights import LINE
+from engine.row_heights import LINE, row_height
 from prompts.catalog import Language, say
 
 _FIRST_ROW = 4  # below the title, the status and the headings, counting from 1
@@ -36,11 +35,7 @@ def grid_workbook(grid: Grid, title: str, language: Language) -> bytes:
         sheet.set_row(2, 2 * LINE)
         widths = [width for width, _ in columns.values()]
         for row, cells in enumerate(rows, _FIRST_ROW - 1):
-            # Not every program fits a row to its wrapped text.
-            lines = (
-                len(textwrap.wrap(c, w - 2)) for c, w in zip(cells, widths, strict=True) if isinstance(c, str)
-            )
-            sheet.set_row(row, min(LINE * max(lines), _TALLEST))
+            sheet.set_row(row, row_height((cell if isinstance(cell, str) else "" for cell in cells), widths))
             for column, cell in enumerate(cells):
                 write = sheet.write_string if isinstance(cell, str) else sheet.write
                 write(row, column, cell, looks[column])
