@@ -32,8 +32,8 @@ def _guess(offer: Offer) -> list[str]:
 
 def _state(turn: Turn, item: Item) -> str:
     if not item.offer:
-        keys = item.task.decision.keys if item.task.decision else ()
-        return f"✓ {reporting.titles(turn, keys) or turn.say('linking.no_activity')}"
+        linked = item.task.decision.keys if item.task.decision else ()
+        return f"✓ {reporting.titles(turn, linked) or turn.say('linking.no_activity')}"
     if not (keys := _guess(item.offer)):
         return turn.say("items.unsure")
     chance = "" if item.offer.steps else f" ({percent(100 * min(item.offer.probabilities[0], 0.99))})"

@@ -11,7 +11,7 @@ import torch
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
 from engine.matching.model import Example, Query
-from engine.matching.paper import FOR_FIVE_ANSWERS, FOR_ONE_ANSWER, Paper
+from engine.matching.paper import FOR_FIVE_ANSWERS, FOR_ONE_ANSWER, Paper, Scored
 from engine.progress.stated import read_stated
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def _measure(answers: Sequence[tuple[Case, Sequence[str]]], top: int) -> Measure
 def default_rows(matcher: Matcher, index: ScheduleIndex, cases: Sequence[Case]) -> list[Row]:
     rows = []
     for name, folds in (("default, no links known", [(cases, [])]), ("default", list(_folds(cases)))):
-        answers, seconds = [], 0.0
+        answers, seconds = list[tuple[Case, list[str]]](), 0.0
         for tested, known in folds:
             matcher.memory(index, known)
             start = time.perf_counter()
@@ -91,7 +91,7 @@ def paper_rows(paper: Paper, cases: Sequence[Case], pipeline: str) -> tuple[Row,
     """The pipeline's row and, where distance feeds the transformer, a row for each candidate count."""
     log.info("Running %s", pipeline)
     paper.score([cases[0][0]], "distance" if "distance" in pipeline else "location")  # training is not timed
-    scored, seconds = [], 0.0
+    scored, seconds = list[tuple[Case, Scored]](), 0.0
     for tested, known in _folds(cases):
         head = paper.head_for(known) if "transformer" in pipeline else None
         start = time.perf_counter()

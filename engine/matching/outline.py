@@ -14,6 +14,7 @@ from engine.matching.text import normalise
 from engine.plans.model import Activity
 
 _CONTEXT_HEADINGS, _CONTEXT_WORDS = 2, 6
+_ROOF = frozenset(["roof"])
 _DRAWING = re.compile(r"\([^()]{0,20}[A-Z]-?\d{3}[^()]{0,20}\)")  # "(1-A101 & 1-A102)"
 _EMPTY_WORDS = frozenset(
     "construction works work general project all and no floor floors upper lower areas zones".split()
@@ -78,7 +79,7 @@ def describe(activities: Sequence[Activity]) -> tuple[list[Described], Gazetteer
             coded = work and LOOSE in stated and heading[0].isdigit()
             ignored = {
                 LOOSE if coded else "",
-                "level" if stated.get("level") == {"roof"} and " and " in work else "",
+                "level" if stated.get("level") == _ROOF and " and " in work else "",
             }
             place |= {kind: values for kind, values in stated.items() if kind not in ignored}
             headings.append(work)
@@ -91,9 +92,9 @@ def describe(activities: Sequence[Activity]) -> tuple[list[Described], Gazetteer
     for activity, outline in zip(activities, outlines, strict=True):
         headings, context, inherited = read_outline(outline)
         name, own = read(activity.name)
-        if own.get("level") == {"roof"} and "level" in inherited:  # "Roof slab" under Level 3 is on both
+        if own.get("level") == _ROOF and "level" in inherited:  # "Roof slab" under Level 3 is on both
             own = {**own, "level": own["level"] | inherited["level"]}
-        if own.get("level") == {ANY_BASEMENT} and "level" in inherited:
+        if own.get("level") == frozenset([ANY_BASEMENT]) and "level" in inherited:
             own = {**own, "level": inherited["level"]}
         name = name or normalise(activity.name)
         stage = stage_of(activity, name, " ".join(headings))

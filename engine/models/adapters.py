@@ -77,7 +77,7 @@ class Adapter:
         for path, tensor in tensors.items():
             group, name = path.split("/", 1)
             groups[group][name] = tensor.float()
-        return cls(**about, **groups)
+        return cls(**about, lora=groups["lora"], heads=groups["heads"])
 
     @classmethod
     def shipped(cls, name: str) -> Self:

@@ -120,7 +120,7 @@ class Outlook:
 
     def open_predecessors(self, activity: Activity) -> list[Activity]:
         """A start-to-start predecessor need only have begun."""
-        found = {}
+        found: dict[str, Activity] = {}
         for relation in activity.predecessors:
             if before := self.ledger.activities.get(relation.predecessor):
                 met = self.has_begun(before) if relation.kind[0] == "S" else self.is_done(before)

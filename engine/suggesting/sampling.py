@@ -70,7 +70,7 @@ def sample(
     column_of = {token: column for column, token in enumerate(vocabulary)}
     finished: dict[str, float] = {}
     for _ in range(MAX_TOKENS):
-        ids, positions, branches = [token for _, fed in feeds for token in fed], [], []
+        ids, positions, branches = [token for _, fed in feeds for token in fed], list[int](), []
         mask = torch.zeros(len(ids), length + len(ids), dtype=torch.bool)
         for branch, fed in feeds:
             sees = list(branch.sees)

@@ -58,7 +58,7 @@ def _steps(prompter: Prompter, rng: Random) -> _Group:
     if roll < 0.2:
         sequence = rng.choices(sequences(), [len(s.steps) for s in sequences()])[0]
         work, named = Work(rng.choice(sequence.steps), rng.choice(sequence.objects)), writer.chance(0.7)
-        name, wbs = writer.name(work, named), () if named else (work.thing[0],)
+        name, wbs = writer.name(work, named), tuple([] if named else work.thing[:1])
         steps = [fill(step, work.thing[0]) for step in work.package.steps]
     else:
         package = rng.choice(packages())
@@ -86,7 +86,7 @@ def _read(
 
     All groups are one sequence, in which a task sees only its activity and itself.
     """
-    ids, positions, group_of, task_of, spans = [], [], [], [], []
+    ids, positions, group_of, task_of, spans = list[int](), list[int](), [], [], []
     for number, group in enumerate(groups):
         prefix_end, predicting, ends = len(ids) + len(group.prefix) - 1, [], []
         for task, tokens in enumerate([group.prefix, *group.tasks]):

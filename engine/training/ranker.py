@@ -94,7 +94,7 @@ def train_ranker(lessons: Sequence[Lesson], seed: int = 0, stiffness: float = 5e
     ranker = Ranker([name for name in sample.features if name != "tie"], list(sample.about_task))
     with torch.no_grad():
         for weight in ranker.parameters():
-            weight *= 0.2
+            weight.mul_(0.2)
     fit(ranker, lessons, 800, 0.02, stiffness, seed)
     return ranker
 
