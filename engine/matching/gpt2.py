@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
-import numpy as np
 import torch
 from torch import nn
 from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache, PreTrainedModel, PreTrainedTokenizerBase
 
-from engine.matching.encoder import Floats
 from engine.models.adapters import Adapter
 from engine.models.store import ModelStore
 from prompts import templates
@@ -80,12 +78,6 @@ class Gpt2:
         """The language-model head, tied to the embeddings as in GPT-2, over `vocabulary` and then `extra`."""
         more = self.body.get_input_embeddings()(torch.tensor(extra, dtype=torch.long, device=hidden.device))
         return torch.cat([hidden @ self._outputs.T, hidden @ more.T], dim=-1)
-
-    @torch.inference_mode()
-    def related(self, activities: Sequence[Tokens], task: Tokens) -> Floats:
-        """For each activity, the log-odds that the task belongs to it."""
-        logits = self.head(self.states(activities, task))
-        return np.asarray((logits[:, 1] - logits[:, 0]).cpu(), np.float32)
 
     @torch.no_grad()
     def states(self, activities: Sequence[Tokens], task: Tokens) -> torch.Tensor:

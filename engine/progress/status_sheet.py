@@ -12,6 +12,7 @@ from engine.plans.reading import read_sheets
 from engine.plans.sheets.cells import Sheet
 from engine.progress.outlook import Outlook
 from engine.refusal import Refusal
+from engine.row_heights import row_height
 from prompts.catalog import Language, catalog, say
 
 _WIDTHS, _HEADER = (12, 42, 30, 24, 12, 12, 8, 8, 34, 14), 2
@@ -51,7 +52,9 @@ def status_workbook(
             sheet.set_column(column, column, _WIDTHS[column])
         ordered = sorted(activities, key=lambda each: (layout.area(each), layout.responsible(each)))
         for row, each in enumerate(ordered, _HEADER + 1):
-            for column, words in enumerate((each.id, each.name, layout.area(each), layout.responsible(each))):
+            texts = each.id, each.name, layout.area(each), layout.responsible(each)
+            sheet.set_row(row, row_height(texts, _WIDTHS))
+            for column, words in enumerate(texts):
                 sheet.write_string(row, column, words, text)
             sheet.write_row(row, 4, (each.start, each.finish), day)
             sheet.write_row(row, 6, (each.float_days, outlook.position(each).values.percent), number)

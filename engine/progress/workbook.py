@@ -8,6 +8,7 @@ import xlsxwriter
 
 from engine.progress.explain import arithmetic
 from engine.progress.ledger import Ledger
+from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 Cell = str | float | date | None
@@ -73,6 +74,7 @@ def progress_workbook(ledger: Ledger, language: Language) -> bytes:
                 sheet.write_string(0, column, caption, heading)
                 sheet.set_column(column, column, width)
             for row, values in enumerate(rows, 1):
+                sheet.set_row(row, row_height(values, widths))
                 for column, value in enumerate(values):
                     if isinstance(value, str):
                         sheet.write_string(row, column, value, plain)

@@ -28,7 +28,6 @@ class Recipe:
 
 OURS = Recipe("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 3, 16, 1e-3, threshold=0.3)
 PAPER = Recipe("google-bert/bert-base-multilingual-cased", 20, 2, 2e-5, threshold=0.5, plain=True)
-RECIPES = {"ours": OURS, "paper": PAPER}
 
 _PAPER_TOKENS = 85
 _FREQUENCIES = 4096
