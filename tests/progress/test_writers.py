@@ -1,6 +1,7 @@
 import shutil
 from dataclasses import replace
 from datetime import date, datetime
+from importlib.util import find_spec
 from io import BytesIO
 
 import openpyxl
@@ -44,9 +45,8 @@ def test_only_progress_fields_change(written):
     assert "Duration" not in {tag for _, tag, _ in changed}
 
 
-@pytest.mark.skipif(not shutil.which("java"), reason="MPXJ needs Java")
+@pytest.mark.skipif(not (shutil.which("java") and find_spec("mpxj")), reason="needs Java and MPXJ")
 def test_mpxj_reads_the_same_progress_back(written):
-    pytest.importorskip("mpxj")
     done, begun, _ = map(Standing.of, read_plan(convert_to_xml(written)).activities)
     assert (replace(done, remaining=done.remaining or 0), begun) == VALUES  # MPXJ leaves a zero out
 
