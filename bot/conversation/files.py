@@ -20,6 +20,7 @@ from bot.conversation.words import means
 from engine.plans.model import ReadOptions, Schedule
 from engine.plans.reading import read_plan
 from engine.plans.refusals import Ambiguity
+from engine.plans.returned import sheets_in
 from engine.plans.review_sheet import read_review
 from engine.progress.status_sheet import read_statuses
 from engine.refusal import Refusal
@@ -56,9 +57,10 @@ def read_file(turn: Turn, job: Mapping[str, Any]) -> Answer:
     if (taken := tender_files.take(turn, upload)) is not None:
         return taken
     turn.require(FIELD)
-    if (answers := read_review(upload.content)) is not None:
+    sheets = sheets_in(upload.content)
+    if (answers := read_review(sheets)) is not None:
         return review_workbook.take(turn, answers)
-    if (statuses := read_statuses(upload.content)) is not None:
+    if (statuses := read_statuses(sheets)) is not None:
         return update_workbook.take(turn, statuses)
     options = ReadOptions(**job["options"]) if "options" in job else _from_caption(job["caption"])
     return _read_plan(turn, upload, options, job.get("as", ""))

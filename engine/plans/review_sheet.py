@@ -9,17 +9,15 @@ import xlsxwriter
 from xlsxwriter.utility import xl_range_abs
 
 from engine.plans.model import Activity
-from engine.plans.reading import read_sheets
+from engine.plans.returned import find_table
 from engine.plans.sheets.cells import Sheet
-from engine.refusal import Refusal
 from engine.row_heights import row_height
-from prompts.catalog import Language, catalog, say
+from prompts.catalog import Language, say
 
 SEPARATOR = " · "
 _WIDTHS = (12, 26, 46, 52, 46, 9)
 _HEADER = 2
 _REFERENCE = re.compile(r"T(\d{1,12})-(\d{1,12})")
-_LARGEST_BYTES = 20 * 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,31 +94,13 @@ def review_workbook(project: int, title: str, rows: Sequence[ReviewRow], languag
     return content.getvalue()
 
 
-def read_review(data: bytes) -> list[ReviewAnswer] | None:
-    """None if the file is no review workbook. Columns are found by their headings, so they may have moved."""
-    try:
-        sheets = read_sheets(data) if len(data) < _LARGEST_BYTES and not data.startswith(b"ERMHDR") else []
-    except Refusal:
+def read_review(sheets: Sequence[Sheet]) -> list[ReviewAnswer] | None:
+    """None if they are no review workbook."""
+    if not (table := find_table(sheets, "lookaheads.columns", required=(0, 3))):
         return None
-    for sheet in sheets:
-        for number, cells in enumerate(sheet.rows[:20]):
-            headings = [sheet.text(number, column).casefold() for column in range(len(cells))]
-            for names in (
-                columns.casefold().split("|") for columns in catalog()["lookaheads.columns"].values()
-            ):
-                if names[0] in headings and names[3] in headings:
-                    columns = [
-                        headings.index(name) if name in headings else None
-                        for name in (names[0], names[3], names[6])
-                    ]
-                    return _answers(sheet, number + 1, columns)
-    return None
-
-
-def _answers(sheet: Sheet, first: int, columns: list[int | None]) -> list[ReviewAnswer]:
     answers = []
-    for row in range(first, len(sheet.rows)):
-        reference, link, filled = (sheet.text(row, column) for column in columns)
+    for row in table.rows:
+        reference, link, filled = (table.sheet.text(row, table.columns.get(column)) for column in (0, 3, 6))
         if (found := _REFERENCE.fullmatch(reference)) and link:
             answers.append(ReviewAnswer(row + 1, int(found[1]), int(found[2]), link, link == filled))
     return answers

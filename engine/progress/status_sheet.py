@@ -8,17 +8,15 @@ from io import BytesIO
 import xlsxwriter
 
 from engine.plans.model import Activity
-from engine.plans.reading import read_sheets
+from engine.plans.returned import find_table
 from engine.plans.sheets.cells import Sheet
 from engine.progress.outlook import Outlook
-from engine.refusal import Refusal
 from engine.row_heights import row_height
-from prompts.catalog import Language, catalog, say
+from prompts.catalog import Language, say
 
 _WIDTHS, _HEADER = (12, 42, 30, 24, 12, 12, 8, 8, 34, 14), 2
 _PROGRESS, _REFERENCE = 8, 9
 _MARK = re.compile(r"U(\d{1,12})-(.+)")
-_LARGEST_BYTES = 20 * 2**20
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,22 +85,13 @@ def _written(sheet: Sheet, row: int, column: int) -> str:
     return sheet.text(row, column)
 
 
-def read_statuses(data: bytes) -> list[StatusRow] | None:
-    """None if the file is no such workbook. Columns are found by their headings, so they may have moved."""
-    try:
-        sheets = read_sheets(data) if len(data) < _LARGEST_BYTES and not data.startswith(b"ERMHDR") else []
-    except Refusal:
+def read_statuses(sheets: Sequence[Sheet]) -> list[StatusRow] | None:
+    """None if they are no such workbook."""
+    if not (table := find_table(sheets, "walk.columns", required=(_PROGRESS, _REFERENCE))):
         return None
-    for sheet in sheets:
-        for number, cells in enumerate(sheet.rows[:20]):
-            headings = [sheet.text(number, column).casefold() for column in range(len(cells))]
-            for names in (each.casefold().split("|") for each in catalog()["walk.columns"].values()):
-                if names[_PROGRESS] in headings and names[_REFERENCE] in headings:
-                    progress, reference = headings.index(names[_PROGRESS]), headings.index(names[_REFERENCE])
-                    return [
-                        StatusRow(row + 1, int(mark[1]), mark[2], text)
-                        for row in range(number + 1, len(sheet.rows))
-                        if (mark := _MARK.fullmatch(sheet.text(row, reference)))
-                        and (text := _written(sheet, row, progress))
-                    ]
-    return None
+    return [
+        StatusRow(row + 1, int(mark[1]), mark[2], text)
+        for row in table.rows
+        if (mark := _MARK.fullmatch(table.sheet.text(row, table.columns[_REFERENCE])))
+        and (text := _written(table.sheet, row, table.columns[_PROGRESS]))
+    ]
