@@ -47,6 +47,7 @@ class Message:
     settled: bool = False  # the bot has removed the buttons
     acknowledged: bool = False  # the bot has told the platform that this arrived
     raw: dict = field(default_factory=dict, repr=False)
+    at: float = field(default_factory=time.monotonic, compare=False)
 
 
 @dataclass
@@ -173,6 +174,11 @@ class Fake:
         return self.call(
             lambda: [m for c, ms in self._unread.items() if not where or c == where.chat for m in ms]
         )
+
+    def take_unread(self, where):
+        """The bot's unread messages there, without waiting."""
+        unread = self._unread[where.chat]
+        return [unread.popleft() for _ in range(len(unread))]
 
     def call(self, function, *arguments):
         """Run in the server's thread, which owns the state."""
