@@ -31,10 +31,10 @@ def grid(
 ) -> None:
     """Weigh the objectives that a design brief states."""
     from bot.channels.terminal import inert, read_file
-    from engine.grid.criteria import read_criteria
     from engine.grid.editing import settle
     from engine.grid.model import Draft
     from engine.grid.reading.briefs import about_a_school, read_brief, read_lines
+    from engine.grid.reading.objective_sheet import read_criteria
     from engine.grid.scoring import score_brief
     from engine.grid.weights import TENTHS, apportion, shown, summed
 

@@ -17,10 +17,9 @@ from bot.conversation import (
 from bot.conversation.display import short
 from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
-from engine.plans.model import ReadOptions, Schedule
-from engine.plans.reading import read_plan
+from engine.plans.model import Lookahead, ReadOptions, Schedule
+from engine.plans.reading import SentFile
 from engine.plans.refusals import Ambiguity
-from engine.plans.returned import sheets_in
 from engine.plans.review_sheet import read_review
 from engine.progress.status_sheet import read_statuses
 from engine.refusal import Refusal
@@ -54,30 +53,37 @@ def read_file(turn: Turn, job: Mapping[str, Any]) -> Answer:
     if briefs.claims(turn, upload):
         compared = comparing.captioned(job.get("caption", ""))
         return comparing.add_brief(turn, upload) if compared else briefs.take(turn, upload)
-    if (taken := tender_files.take(turn, upload)) is not None:
+    options = ReadOptions(**job["options"]) if "options" in job else _from_caption(job["caption"])
+    file = SentFile(upload.content, upload.name, options)
+    if (taken := tender_files.take(turn, file)) is not None:
         return taken
     turn.require(FIELD)
-    sheets = sheets_in(upload.content)
-    if (answers := read_review(sheets)) is not None:
+    if (answers := read_review(file.sheets(quietly=True))) is not None:
         return review_workbook.take(turn, answers)
-    if (statuses := read_statuses(sheets)) is not None:
+    if (statuses := read_statuses(file.sheets(quietly=True))) is not None:
         return update_workbook.take(turn, statuses)
-    options = ReadOptions(**job["options"]) if "options" in job else _from_caption(job["caption"])
-    return _read_plan(turn, upload, options, job.get("as", ""))
+    if isinstance(read := _read_plan(turn, upload, file, options), Reply):
+        return read
+    del file  # a large sheet's cells would take memory from the indexing
+    plan, options, remembered = read
+    if isinstance(plan, Schedule):
+        return schedules.take(turn, upload, options, plan, job.get("as", ""), remembered)
+    return lookaheads.take(turn, upload, plan, remembered)
 
 
 def _read_plan(
-    turn: Turn, upload: Upload, options: ReadOptions, confirmed_as: str, remembered: str = ""
-) -> Answer:
+    turn: Turn, upload: Upload, file: SentFile, options: ReadOptions, remembered: str = ""
+) -> tuple[Schedule | Lookahead, ReadOptions, str] | Reply:
+    """The plan, how it was read and a note of the earlier answers that were used; or else a question."""
     try:
-        plan = read_plan(upload.content, upload.name, options)
+        return file.plan(options), options, remembered
     except Ambiguity as ambiguity:
         doubt = "|".join((ambiguity.field, *ambiguity.choices))
         earlier = turn.chosen and turn.store.lookaheads.layout(turn.chosen.id, turn.person.id, doubt)
         if earlier and getattr(options, ambiguity.field) is None:
             note = turn.say("lookaheads.as_before", choice=short(ambiguity.label(earlier, turn.language), 60))
             return _read_plan(
-                turn, upload, ambiguity.answer(options, earlier), confirmed_as, f"{remembered} {note}".strip()
+                turn, upload, file, ambiguity.answer(options, earlier), f"{remembered} {note}".strip()
             )
         choices = ambiguity.choices[:_MOST_CHOICES]
         buttons = [
@@ -91,9 +97,6 @@ def _read_plan(
             "doubt": doubt,
         }
         return Reply(ambiguity.message(turn.language), Ask("reading", data, in_rows(buttons, 2)))
-    if isinstance(plan, Schedule):
-        return schedules.take(turn, upload, options, plan, confirmed_as, remembered)
-    return lookaheads.take(turn, upload, plan, remembered)
 
 
 def answer_reading(turn: Turn, question: Question, value: str) -> Answer:

@@ -6,23 +6,24 @@ from bot.conversation import comparing, objectives, round_talk
 from bot.conversation.turn import CLIENT, FIELD, TENDER, Answer, Turn
 from engine.consensus.sheets import returned_in
 from engine.consensus.standard import standard_in
-from engine.grid.criteria import criteria_in, headers, sheets_of
+from engine.grid.reading.objective_sheet import criteria_in
+from engine.plans.reading import SentFile
 from engine.plans.sheets.cells import Sheet
+from engine.plans.sheets.named_columns import headers
 from engine.refusal import Refusal
-from storage.uploads import Upload
 
 
-def take(turn: Turn, upload: Upload) -> Answer | None:
+def take(turn: Turn, file: SentFile) -> Answer | None:
     """None leaves the file to be read as a schedule or a look-ahead."""
     roles = turn.roles()
     projects = turn.store.projects
     elsewhere = (projects.roles(each.id, turn.person.id) for each in projects.of_member(turn.person.id))
     if not roles.union(*elsewhere) & TENDER:
         return None
-    sheets = sheets_of(upload.content, quietly=bool(roles & FIELD))
+    sheets = file.sheets(quietly=bool(roles & FIELD))
     if returned := returned_in(sheets):
         return round_talk.take_sheet(turn, returned)
-    if roles & CLIENT and (taken := _of_client(turn, upload.name, sheets)) is not None:
+    if roles & CLIENT and (taken := _of_client(turn, file.name, sheets)) is not None:
         return taken
     if roles & CLIENT and not roles & FIELD:
         raise Refusal("objectives.unknown_sheet")

@@ -9,8 +9,8 @@ from xlsxwriter import Workbook
 
 from engine.consensus import typed
 from engine.consensus.model import Agenda, Mark, Marks, Round
-from engine.grid.criteria import headers
 from engine.plans.sheets.cells import Sheet
+from engine.plans.sheets.named_columns import headers
 from engine.refusal import Refusal
 from engine.row_heights import row_height
 from prompts.catalog import Language, say

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engine.consensus import typed
 from engine.grid.codes import first_code
-from engine.grid.criteria import headers
 from engine.plans.sheets.cells import Sheet
+from engine.plans.sheets.named_columns import headers
 from engine.plans.text import plain
 from engine.refusal import Refusal
 
@@ -25,7 +25,7 @@ def _weights(sheet: Sheet, start: int, columns: dict[str, int], codes: Sequence[
     for row in range(start, len(sheet.rows)):
         written, figure = sheet.text(row, columns["code"]), sheet.text(row, columns["weight"])
         code, rest = first_code(codes, written)
-        is_total = any(plain(sheet.text(row, column)) in _TOTALS for column in sheet.filled(row))
+        is_total = any(plain(str(sheet.cell(row, column))) in _TOTALS for column in sheet.filled(row))
         if not code and (is_total or not figure):
             continue
         if not code or rest or code in weights:

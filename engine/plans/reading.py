@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import PurePath
 
 from engine.plans import archive
@@ -11,7 +12,7 @@ from engine.plans.model import Lookahead, ReadOptions, Schedule
 from engine.plans.mpp import read_mpp
 from engine.plans.msproject import read_msproject
 from engine.plans.p6_xml import read_p6_xml
-from engine.plans.refusals import NotAPlan
+from engine.plans.refusals import Ambiguity, NotAPlan
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.delimited import read_delimited
 from engine.plans.sheets.plans import links_in, plan_in
@@ -26,23 +27,58 @@ _ROOT = re.compile(rb"<(?:\w+:)?(\w+)")
 _DEFAULTS = ReadOptions()
 
 
+class SentFile:
+    """A file that several readers may want. It is unzipped and parsed once, when first asked for."""
+
+    def __init__(self, data: bytes, name: str = "", options: ReadOptions = _DEFAULTS) -> None:
+        self._data, self.name, self._options = data, name, options
+
+    def sheets(self, quietly: bool = False) -> list[Sheet]:
+        """None for another kind of file. `quietly`, none for a faulty one either: `plan` names the fault."""
+        if not isinstance(self._cells, Refusal):
+            return self._cells
+        if quietly or isinstance(self._cells, NotAPlan | Ambiguity):
+            return []
+        raise self._cells
+
+    def plan(self, options: ReadOptions) -> Schedule | Lookahead:
+        """`options` are the file's own, perhaps with more said about its layout."""
+        data, name = self._content
+        title, read = PurePath(name).stem, _reader_of_schedules(data)
+        if read and options.expect == "lookahead":
+            raise Refusal("files.not_a_lookahead")
+        if read:
+            plan: Schedule | Lookahead = read(data, options)
+        elif isinstance(self._cells, Refusal):
+            raise self._cells
+        else:
+            plan = plan_in(self._cells, title, options)
+        return replace(plan, name=title) if isinstance(plan, Schedule) and not plan.name else plan
+
+    @cached_property
+    def _content(self) -> tuple[bytes, str]:
+        return unzipped(self._data, self.name, self._options)
+
+    @cached_property
+    def _cells(self) -> list[Sheet] | Refusal:
+        try:
+            data = self._content[0]
+            return [] if _reader_of_schedules(data) else _read_sheets(data, self._options)
+        except Refusal as refusal:
+            return refusal
+
+
 def read_plan(data: bytes, name: str = "", options: ReadOptions = _DEFAULTS) -> Schedule | Lookahead:
     """The schedule or look-ahead in a file. `name` only names a schedule and hints at what a sheet is for.
 
     Raises `NotAPlan` for another kind of file, `Ambiguity` where `options` must say more, else `Refusal`.
     """
-    data, name = unzipped(data, name, options)
-    title = PurePath(name).stem
-    read = _reader_of_schedules(data)
-    if read and options.expect == "lookahead":
-        raise Refusal("files.not_a_lookahead")
-    plan = read(data, options) if read else plan_in(read_sheets(data, options), title, options)
-    return replace(plan, name=title) if isinstance(plan, Schedule) and not plan.name else plan
+    return SentFile(data, name, options).plan(options)
 
 
 def read_links(data: bytes) -> list[tuple[str, str]]:
     """The (task, activity id) pairs of a sheet with those two columns."""
-    return links_in(read_sheets(unzipped(data)[0]))
+    return links_in(SentFile(data).sheets())
 
 
 def unzipped(data: bytes, name: str = "", options: ReadOptions = _DEFAULTS) -> tuple[bytes, str]:
@@ -50,19 +86,13 @@ def unzipped(data: bytes, name: str = "", options: ReadOptions = _DEFAULTS) -> t
     check("megabytes", len(data) / MEGABYTE)
     if data.startswith(_ZIP) and not archive.is_workbook(data):
         data, name = archive.unpack(data, options.member)
-    _refuse_empty(data)
+    if not data.strip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"):
+        raise Refusal("files.empty")
     return data, name
 
 
-def _refuse_empty(data: bytes) -> None:
-    if not data.strip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"):
-        raise Refusal("files.empty")
-
-
-def read_sheets(data: bytes, options: ReadOptions = _DEFAULTS) -> list[Sheet]:
+def _read_sheets(data: bytes, options: ReadOptions) -> list[Sheet]:
     """The cells of a workbook or a CSV file, whatever they mean."""
-    check("megabytes", len(data) / MEGABYTE)
-    _refuse_empty(data)
     if data.startswith(_ZIP):
         if archive.is_workbook(data):
             return read_workbook(data)

@@ -9,8 +9,8 @@ import xlsxwriter
 from xlsxwriter.utility import xl_range_abs
 
 from engine.plans.model import Activity
-from engine.plans.returned import find_table
 from engine.plans.sheets.cells import Sheet
+from engine.plans.sheets.named_columns import find_table
 from engine.row_heights import row_height
 from prompts.catalog import Language, say
 

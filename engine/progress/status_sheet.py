@@ -8,8 +8,8 @@ from io import BytesIO
 import xlsxwriter
 
 from engine.plans.model import Activity
-from engine.plans.returned import find_table
 from engine.plans.sheets.cells import Sheet
+from engine.plans.sheets.named_columns import find_table
 from engine.progress.outlook import Outlook
 from engine.row_heights import row_height
 from prompts.catalog import Language, say

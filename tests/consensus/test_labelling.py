@@ -5,8 +5,9 @@ from safetensors.numpy import load
 
 from engine.consensus import labels, typed
 from engine.consensus.model import Agenda, Mark
-from engine.grid.criteria import list_key, read_criteria
+from engine.grid.criteria import list_key
 from engine.grid.project_scorer import ProjectScorer
+from engine.grid.reading.objective_sheet import read_criteria
 from tests.consensus.hospital import OBJECTIVES, SENTENCES, filled
 
 CRITERIA = read_criteria(OBJECTIVES.encode())

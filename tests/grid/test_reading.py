@@ -11,9 +11,9 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from bot.demo.tour import BRIEF, SCHEDULE, demo_file
-from engine.grid.criteria import read_criteria
 from engine.grid.reading.briefs import about_a_school, is_brief, read_brief, read_lines, read_paragraph
 from engine.grid.reading.limits import LIMITS
+from engine.grid.reading.objective_sheet import read_criteria
 from engine.refusal import Refusal
 from tests.grid.samples import hyphenated, typeset
 

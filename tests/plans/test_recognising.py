@@ -1,9 +1,12 @@
 import pytest
 
+from engine.plans import reading
 from engine.plans.limits import LIMITS
-from engine.plans.model import Lookahead, Schedule
-from engine.plans.reading import read_links
-from engine.plans.refusals import NotAPlan
+from engine.plans.model import Lookahead, ReadOptions, Schedule
+from engine.plans.reading import SentFile, read_links
+from engine.plans.refusals import Ambiguity, NotAPlan
+from engine.plans.sheets.named_columns import find_table, headers
+from engine.plans.sheets.workbook import read_workbook
 from engine.refusal import Refusal
 from tests.plans.samples import MSPROJECT, XER, ods, ods_row, read, refusal, xlsx, zipped
 
@@ -122,3 +125,21 @@ def test_repeated_ods_cells_cannot_fill_the_memory():
 def test_each_reader_keeps_the_limits(monkeypatch, limit, file):
     monkeypatch.setitem(LIMITS, limit, 0)
     assert refusal(file).key == f"files.limit_{limit}"
+
+
+def test_a_file_is_parsed_once_for_all_its_readers(monkeypatch):
+    opened = []
+    monkeypatch.setattr(reading, "read_workbook", lambda data: opened.append(data) or read_workbook(data))
+    file = SentFile(zipped({"week.xlsx": xlsx([["Task", "Start"], ["Pour slab", "03/04/2026"]])}))
+    assert file.sheets() is file.sheets(quietly=True)
+    with pytest.raises(Ambiguity):
+        file.plan(ReadOptions())
+    assert file.plan(ReadOptions(date_order="day_first")).tasks[0].start.month == 4
+    assert len(opened) == 1
+
+
+def test_a_long_note_does_not_stop_the_search_for_other_tables():
+    file = SentFile(f"task,notes\nPour slab,{'Mind the sleeves. ' * 200}\n".encode())
+    assert find_table(file.sheets(), "walk.columns", required=(8, 9)) is None
+    assert not any(columns for _, _, columns in headers(file.sheets(), "code", "weight"))
+    assert file.plan(ReadOptions()).tasks[0].text == "Pour slab"
