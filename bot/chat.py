@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.channels import terminal
 from bot.channels.files import kind_of
+from bot.channels.inert import inert
 from bot.conversation.session import Conversation
 from bot.conversation.turn import language_of
 from bot.conversation.words import first_word, means
@@ -41,7 +42,7 @@ class Chat:
         try:
             return self.attach(*terminal.read_attachment(argument))
         except Refusal as refusal:
-            return self._show(f"  {terminal.inert(refusal.message(self.language))}")
+            return self._show(f"  {inert(refusal.message(self.language))}")
 
     def attach(self, file: File, caption: str = "") -> None:
         kind = kind_of(mimetypes.guess_type(file.name)[0])

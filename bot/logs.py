@@ -1,10 +1,13 @@
 """Logs on standard error, with no token in them."""
 
 import logging
+import re
 import sys
 import threading
 from collections.abc import Sequence
 from urllib.parse import quote
+
+_TICKET = re.compile(r"(?<=ticket=)[\w%-]+")  # in the address of Slack's socket, which it opens to anyone
 
 
 class RedactingFormatter(logging.Formatter):
@@ -20,7 +23,7 @@ class RedactingFormatter(logging.Formatter):
         line = super().format(record)
         for secret in self._secrets:
             line = line.replace(secret, "[redacted]")
-        return line
+        return _TICKET.sub("[redacted]", line)
 
 
 def configure_logging(secrets: Sequence[str]) -> None:

@@ -119,9 +119,9 @@ class Postman:
         )
 
     def _may_read(self, queued: Queued) -> bool:
-        """A private message that the bot starts goes only to one who is a member at that moment."""
+        """A private message about a project goes only to one who is a member at that moment."""
         message = outgoing(queued)
-        if queued.project is None or (queued.chat and not message.unasked):
+        if queued.project is None or not (message.private or message.unasked):
             return True
         if not message.private:
             return self._store.projects.of_group(queued.platform, queued.chat) == queued.project

@@ -36,8 +36,19 @@ class People(Repository):
         return Person(id_, name, bool(admin), *rest)
 
     def by_account(self, platform: str, user: str) -> Person | None:
+        """None for a stranger, and for one who is no longer an admin or in any project."""
+        person = self.holder(platform, user)
+        sql = "SELECT 1 FROM members WHERE person = ?"
+        return person if person and (person.admin or self._db.value(sql, person.id)) else None
+
+    def holder(self, platform: str, user: str) -> Person | None:
+        """Also one who was removed, so that their name stays on their work if they come back."""
         person = self._db.value("SELECT person FROM accounts WHERE platform = ? AND user = ?", platform, user)
         return self.get(person) if person else None
+
+    def has_account_on(self, person: int, platform: str) -> bool:
+        sql = "SELECT 1 FROM accounts WHERE person = ? AND platform = ?"
+        return bool(self._db.value(sql, person, platform))
 
     def add(self, name: str) -> int:
         return self._db.insert("people", name=name)

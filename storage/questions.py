@@ -12,7 +12,7 @@ class Question:
     project: int | None
     person: int
     platform: str
-    chat: str
+    chat: str  # empty if it was sent from elsewhere to the person's private chat
     thread: str
     origin: str  # the user's message that led to it
     batch: str  # shared by the questions of one answer
@@ -25,6 +25,7 @@ class Question:
 
 
 _COLUMNS = "project, person, platform, chat, thread, origin, batch, kind, data, options, typed, answer, id"
+_THEIRS = "person = ?1 AND platform = ?2 AND chat IN (?3, iif(?4, '', ?3))"
 
 
 def _question(row: Any) -> Question:
@@ -44,21 +45,26 @@ class Questions(Repository):
         row = self._db.row(f"SELECT {_COLUMNS} FROM questions WHERE id = ?", question)
         return _question(row) if row else None
 
-    def in_message(self, platform: str, chat: str, message: str) -> Question | None:
+    def in_message(
+        self, person: int, platform: str, chat: str, private: bool, message: str
+    ) -> Question | None:
+        """In a group it may be someone else's."""
         sql = "SELECT question FROM sent WHERE platform = ? AND chat = ? AND message = ?"
-        question = self._db.value(sql, platform, chat, message)
-        return self.get(question) if question else None
+        if question := self._db.value(sql, platform, chat, message):
+            return self.get(question)
+        sent_over = self.get(self._db.value(sql, platform, "", message)) if private else None
+        return sent_over if sent_over and sent_over.person == person else None
 
-    def latest(self, person: int, platform: str, chat: str, under: str = "") -> list[Question]:
+    def latest(self, person: int, platform: str, chat: str, private: bool, under: str = "") -> list[Question]:
         """The last batch asked of the person in the chat, or only of those under one message."""
-        theirs = "person = ?1 AND platform = ?2 AND chat = ?3 AND typed AND ?4 IN ('', thread, origin)"
+        theirs = f"{_THEIRS} AND typed AND ?5 IN ('', thread, origin)"
         last = f"SELECT batch FROM questions WHERE {theirs} ORDER BY id DESC LIMIT 1"
         sql = f"SELECT {_COLUMNS} FROM questions WHERE {theirs} AND batch = ({last}) ORDER BY id"
-        return list(map(_question, self._db.rows(sql, person, platform, chat, under)))
+        return list(map(_question, self._db.rows(sql, person, platform, chat, private, under)))
 
-    def last(self, person: int, platform: str, chat: str) -> Question | None:
-        sql = "SELECT max(id) FROM questions WHERE person = ? AND platform = ? AND chat = ?"
-        return self.get(self._db.value(sql, person, platform, chat))
+    def last(self, person: int, platform: str, chat: str, private: bool = False) -> Question | None:
+        sql = f"SELECT max(id) FROM questions WHERE {_THEIRS}"
+        return self.get(self._db.value(sql, person, platform, chat, private))
 
     def set_answer(self, question: int, answer: str) -> None:
         self._db.run("UPDATE questions SET answer = ? WHERE id = ?", answer, question)

@@ -14,6 +14,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.channels import slack_events as events
 from bot.channels.base import Inbox, Undeliverable
+from bot.channels.inert import disarmed
 from bot.channels.pacing import Pacer
 from bot.channels.pages import paginate
 from bot.channels.slack_blocks import PAGE_LENGTH, layout, without_buttons
@@ -56,7 +57,7 @@ class SlackChannel:
 
     async def send(self, message: Outgoing) -> Sequence[str]:
         try:
-            return await self._deliver(message)
+            return await self._deliver(disarmed(message))
         except SlackApiError as error:
             check_token(error)
             code = error_code(error)

@@ -33,6 +33,7 @@ from telegram.request import HTTPXRequest
 
 from bot.channels.base import ChannelDown, Inbox, Undeliverable
 from bot.channels.files import check_size
+from bot.channels.inert import disarmed
 from bot.channels.pacing import Backoff, Pacer
 from bot.channels.pages import paginate, units
 from bot.channels.telegram_polling import Poller
@@ -43,8 +44,8 @@ from prompts.catalog import say
 
 log = logging.getLogger(__name__)
 
-# What Telegram turns into a ping or a link even in plain text: a name, an address, a domain, an IP number.
-LIVE = re.compile(r"@\w|://|\w\.[^\W\d_]{2}|\d\.\d{1,3}\.\d{1,3}\.\d")
+# What Telegram brings to life even in plain text: a name, an address, a domain, an IP number, a command.
+LIVE = re.compile(r"@\w|://|\w\.[^\W\d_]{2}|\d\.\d{1,3}\.\d{1,3}\.\d|(?<!\w)/[A-Za-z]")
 BUTTONS_IN_ROW = 8
 RATE_LIMIT_RETRIES = 3
 
@@ -88,7 +89,7 @@ class TelegramChannel:
         chat = message.chat or message.recipient  # a private chat has its user's id
         try:
             await self._remove_buttons(chat, message.settles)
-            return await self._deliver(chat, message)
+            return await self._deliver(chat, disarmed(message))
         except ChatMigrated as moved:
             await self._inbox.chat_moved(PLATFORM, chat, str(moved.new_chat_id))
             # Message ids do not carry over to the new chat.
@@ -166,11 +167,11 @@ class TelegramChannel:
             caption = pages.pop() if pages and units(message.text) <= MessageLimit.CAPTION_LENGTH else ""
             # Always a document: Telegram would compress a chart sent as a photo.
             document = partial(self._bot.send_document, chat, file.content, filename=file.name)
-            posts.append(partial(document, caption=caption, caption_entities=_inert(caption)))
+            posts.append(partial(document, caption=caption, caption_entities=_as_code(caption)))
         text = partial(
             self._bot.send_message, chat, link_preview_options=LinkPreviewOptions(is_disabled=True)
         )
-        posts += [partial(text, page, entities=_inert(page)) for page in pages]
+        posts += [partial(text, page, entities=_as_code(page)) for page in pages]
         if not posts:
             return []
         if message.reply_to and not message.private:
@@ -205,7 +206,7 @@ def _keyboard(message: Outgoing) -> InlineKeyboardMarkup | None:
     return InlineKeyboardMarkup(rows) if rows else None
 
 
-def _inert(text: str) -> list[MessageEntity]:
+def _as_code(text: str) -> list[MessageEntity]:
     """Mark as code each word that Telegram would bring to life. It looks for nothing inside code."""
     spans = [word.span() for word in re.finditer(r"\S+", text) if LIVE.search(word[0])]
     last = MessageLimit.MESSAGE_ENTITIES - 1

@@ -1,18 +1,17 @@
 """The terminal: a message a line in, replies out, files by path."""
 
 import os
-import re
 import uuid
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from bot.channels.files import check_size
+from bot.channels.inert import file_name, inert
 from bot.messages import MAX_FILE_BYTES, Attachment, File, Incoming, Outgoing
 from engine.refusal import Refusal
 
 PLATFORM, USER = "terminal", "local"
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a name must not drive the terminal
 
 
 def incoming(text: str, attachment: Attachment | None = None) -> Incoming:
@@ -48,10 +47,6 @@ def read_file(path: Path) -> File:
     return File(path.name, content)
 
 
-def inert(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
-
-
 def render(message: Outgoing) -> str:
     buttons = " ".join(f"[{button.label}]" for row in message.buttons for button in row)
     # Only the end of a message is an empty line, so that a script can tell where it is.
@@ -60,7 +55,7 @@ def render(message: Outgoing) -> str:
 
 def save(file: File, folder: Path) -> Path:
     """Under a name of its own: nothing is overwritten."""
-    name = Path(re.sub(r"[^\w .-]", "_", file.name).strip(". ") or "file")
+    name = Path(file_name(file.name))
     paths = (folder / (name.name if n == 1 else f"{name.stem} ({n}){name.suffix}") for n in count(1))
     path = next(path for path in paths if not os.path.lexists(path))
     path.write_bytes(file.content)

@@ -31,6 +31,6 @@ def main() -> None:
     try:
         app()
     except Refusal as refusal:
-        from bot.channels.terminal import inert
+        from bot.channels.inert import inert
 
         sys.exit(" ".join(inert(str(refusal)).split()))

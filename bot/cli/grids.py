@@ -30,7 +30,8 @@ def grid(
     as_json: Json = False,
 ) -> None:
     """Weigh the objectives that a design brief states."""
-    from bot.channels.terminal import inert, read_file
+    from bot.channels.inert import inert
+    from bot.channels.terminal import read_file
     from engine.grid.editing import settle
     from engine.grid.model import Draft
     from engine.grid.reading.briefs import about_a_school, read_brief, read_lines

@@ -37,7 +37,7 @@ def inspect(
     """Show what Tieback reads in a schedule or a look-ahead."""
     from pydantic import TypeAdapter
 
-    from bot.channels.terminal import inert
+    from bot.channels.inert import inert
     from bot.conversation.display import summary
     from engine.plans.model import Schedule
 

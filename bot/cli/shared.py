@@ -110,7 +110,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], title
     from rich.table import Table
     from rich.text import Text
 
-    from bot.channels.terminal import inert
+    from bot.channels.inert import inert
 
     table = Table(*headings, title=title or None, box=None, title_justify="left", pad_edge=False)
     for row in rows:

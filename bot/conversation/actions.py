@@ -15,6 +15,7 @@ from bot.conversation import (
     grid_exports,
     grid_talk,
     grids,
+    helping,
     invitations,
     items,
     labelling,
@@ -50,6 +51,7 @@ from bot.conversation.turn import (
     Command,
     JobKind,
     QuestionKind,
+    Reply,
     Turn,
 )
 from bot.conversation.words import means
@@ -61,6 +63,10 @@ def _always(_turn: Turn, _argument: str) -> bool:
 
 def _one_word(_turn: Turn, argument: str) -> bool:
     return " " not in argument
+
+
+def _help(turn: Turn, word: str) -> Reply:
+    return helping.show(turn, COMMANDS, word)
 
 
 COMMANDS: tuple[Command, ...] = (
@@ -97,7 +103,7 @@ COMMANDS: tuple[Command, ...] = (
     Command("project", ANYONE, projects.project, projects.takes),
     Command("invite", ANYONE, invitations.invite, invitations.names_roles),
     Command("language", ANYONE, basics.set_language, _one_word),
-    Command("help", ANYONE, lambda turn, _: basics.show_help(turn, COMMANDS)),
+    Command("help", ANYONE, _help, lambda _, word: bool(helping.named(COMMANDS, word))),
 )
 
 QUESTIONS = {

@@ -139,7 +139,7 @@ def read_answer(turn: Turn, question: Question, text: str) -> str | None:
     """A number opens that change. Under a single change "60%" corrects it; an idle "ok" approves nothing."""
     if "approve" not in question.options:
         return f"open {text}" if re.fullmatch(r"\d{1,2}", text) and question.data["items"] else None
-    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    last = turn.last_question()
     meant = turn.message.reply_to or (last and last.id == question.id)
     if meant and question.data["walk"] and (means(text, "yes") or means(text, "no")):
         return "approve" if means(text, "yes") else "reject"

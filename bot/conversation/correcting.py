@@ -27,7 +27,7 @@ def _last_message(turn: Turn) -> list[Said]:
     message, said = turn.message, _theirs(turn)
     if not message.reply_to:
         return [each for each in said if each.message == said[0].message and each.sent == turn.today]
-    asked = turn.store.questions.in_message(message.platform, message.chat, message.reply_to)
+    asked = turn.replied_to()
     tasks = [each.task for each in said if each.message == message.reply_to]
     if asked:
         tasks = asked.data.get("tasks", [asked.data.get("task")])
@@ -74,7 +74,7 @@ def _on_same_task(turn: Turn, old: Said, line: str, report: Report) -> Answer:
 def correct(turn: Turn, correction: Correction) -> Answer | None:
     """None if its words are simply a new message."""
     said, message = _last_message(turn), turn.message
-    last = turn.store.questions.last(turn.person.id, message.platform, message.chat)
+    last = turn.last_question()
     elsewhere = last and last.kind in _NO_REPORT and not message.reply_to
     if correction.kind == "words" and (elsewhere or not said):
         return None

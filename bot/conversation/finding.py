@@ -33,9 +33,7 @@ def search(turn: Turn, words: str) -> Match:
 
 def _link_question(turn: Turn) -> Question | None:
     """The task that the sender is being asked about, or has replied to."""
-    message = turn.message
-    replied_to = turn.store.questions.in_message(message.platform, message.chat, message.reply_to)
-    for question in filter(None, [*turn.open_questions()[:1], replied_to]):
+    for question in filter(None, [*turn.open_questions()[:1], turn.replied_to()]):
         asked = turn.store.questions.get(question.data["question"]) if question.kind == "search" else question
         if (
             asked
@@ -83,8 +81,9 @@ def _offer_found(turn: Turn, question: Question, words: str) -> Reply:
 
 
 def why(turn: Turn, subject: str) -> Answer:
-    latest = turn.store.questions.latest(turn.person.id, turn.message.platform, turn.message.chat)
-    question = _link_question(turn) or next((q for q in reversed(latest) if q.kind == "link"), None)
+    question = _link_question(turn) or next(
+        (q for q in reversed(turn.last_batch()) if q.kind == "link"), None
+    )
     if not question or question.project != turn.project.id:
         raise Refusal("linking.why_nothing")
     offer, lines = Offer.asked_in(question), []

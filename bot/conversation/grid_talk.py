@@ -18,7 +18,7 @@ def in_hand(turn: Turn, text: str = "") -> bool:
         return False
     if not paragraphs.takes_tasks(turn):
         return grids.exists(turn) or not turn.roles() & FIELD
-    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    last = turn.last_question()
     lately = last and last.project == turn.project.id and last.kind in _GRID_QUESTIONS
     return bool(lately or _DOTTED_CODE.search(text) or text.endswith("?")) and grids.exists(turn)
 

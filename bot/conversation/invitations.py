@@ -4,12 +4,14 @@ import re
 import secrets
 from datetime import UTC, datetime, timedelta
 
+from bot.channels.inert import inert
+from bot.conversation.display import short
 from bot.conversation.turn import ADMIN, ROLES, Answer, Reply, Turn, language_of
 from bot.conversation.words import means
 from bot.messages import Incoming
 from engine.refusal import Refusal
 from prompts.catalog import say
-from storage.people import Invitation, Person
+from storage.people import Invitation
 from storage.store import Store
 
 DAYS_VALID = 7
@@ -29,18 +31,35 @@ def code_in(text: str) -> str | None:
     return found[0] if found else None
 
 
-def join(store: Store, message: Incoming, known: Person | None) -> Reply | None:
-    """Redeems the message's code, if it has one."""
+def _stands(store: Store, invitation: Invitation) -> bool:
+    """Only an admin lets others in, so a code is void once its author is none."""
+    author = invitation.created_by
+    return author is None or author == invitation.person or store.people.get(author).admin
+
+
+def _obstacle(store: Store, message: Incoming, invitation: Invitation) -> str | None:
+    """`invite me` must neither take over someone's account, nor let a member bring others in."""
+    if not message.sender:
+        return "access.anonymous"
+    if invitation.person and store.people.has_account_on(invitation.person, message.platform):
+        return "access.same_platform"
+    if invitation.person and store.people.by_account(message.platform, message.sender):
+        return "access.account_taken"
+    return None
+
+
+def join(store: Store, message: Incoming) -> Reply | None:
+    """Redeems the message's code, if any. A refused one is used up too, as others may have seen it."""
+    known = store.people.holder(message.platform, message.sender)
     language = language_of((known and known.language) or message.language)
     if not (code := code_in(message.text)):
         return None
-    if not (invitation := store.people.redeem(code)):
+    if not (invitation := store.people.redeem(code)) or not _stands(store, invitation):
         return Reply(say("access.bad_code", language))
-    person = (
-        invitation.person
-        or (known and known.id)
-        or store.people.add(message.sender_name[:80] or message.sender)
-    )
+    if obstacle := _obstacle(store, message, invitation):
+        return Reply(say(obstacle, language))
+    name = short(inert(message.sender_name), 80) or message.sender
+    person = invitation.person or (known and known.id) or store.people.add(name)
     store.people.add_account(person, message.platform, message.sender)
     if invitation.admin:
         store.people.set_admin(person, True)
@@ -50,9 +69,9 @@ def join(store: Store, message: Incoming, known: Person | None) -> Reply | None:
     for role in invitation.roles:
         store.projects.add_member(invitation.project, person, role)
     store.people.set_project(person, invitation.project)
-    name = next(project.name for project in store.projects.all() if project.id == invitation.project)
+    project = next(each.name for each in store.projects.all() if each.id == invitation.project)
     roles = ", ".join(say(f"access.role_{role}", language) for role in invitation.roles)
-    return Reply(say("access.welcome", language, project=name, roles=roles), private=True)
+    return Reply(say("access.welcome", language, project=project, roles=roles), private=True)
 
 
 def _roles_named(argument: str) -> list[str | None]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.conversation import reporting, reviewing
 from bot.conversation.display import percent, short
 from bot.conversation.offers import Offer, details, present, quoted
-from bot.conversation.turn import Answer, Ask, Option, Reply, Turn, in_rows
+from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
 from engine.progress.reading import Report
 from engine.refusal import Refusal
@@ -74,6 +74,7 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
 
 
 def withdraw(turn: Turn, question: Question) -> Reply:
+    turn.require(FIELD)  # `undo` is open to other roles too
     changes = turn.store.changes
     standing = list(
         filter(None, (changes.standing(turn.project.id, each) for each in question.data["changes"]))

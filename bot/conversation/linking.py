@@ -227,7 +227,7 @@ def _decide(turn: Turn, question: Question, offer: Offer, keys: list[str]) -> An
         if keys
         else turn.say("linking.outside")
     )
-    latest = turn.store.questions.latest(turn.person.id, turn.message.platform, turn.message.chat)
+    latest = turn.last_batch()
     if offer.position or question.id not in [each.id for each in latest]:  # say which task was answered
         outcome = f"{quoted(offer.text, None)}\n{outcome}"
     waiting = [

@@ -2,7 +2,7 @@
 
 from bot.conversation import grids, linking, objectives, projects, talk
 from bot.conversation.display import short
-from bot.conversation.turn import CLIENT, FIELD, Answer, Ask, Reply, Turn, replies_of
+from bot.conversation.turn import ANYONE, CLIENT, FIELD, ROLES, Answer, Ask, Reply, Turn, replies_of
 from engine.grid.editing import settle
 from engine.grid.model import Brief, Draft, Grid
 from engine.grid.reading.briefs import read_paragraph
@@ -19,14 +19,10 @@ def takes_tasks(turn: Turn) -> bool:
     return bool(turn.roles() & FIELD and turn.chosen and turn.store.schedules.current(turn.chosen.id))
 
 
-def _may_score(turn: Turn) -> bool:
-    return turn.person.admin or bool(turn.store.projects.of_member(turn.person.id))
-
-
 def is_paragraph(turn: Turn, text: str) -> bool:
     """Where no task could be linked, a doubtful text is read as a paragraph."""
     least = PARAGRAPH if takes_tasks(turn) else DOUBTFUL
-    reads_so = len(text.split()) >= _FEWEST_WORDS and paragraph_odds(text) > least and _may_score(turn)
+    reads_so = len(text.split()) >= _FEWEST_WORDS and paragraph_odds(text) > least
     return reads_so and not (takes_tasks(turn) and talk.is_field_talk(turn, text))
 
 
@@ -35,8 +31,8 @@ def _scored(turn: Turn, text: str) -> Brief:
 
 
 def score(turn: Turn, text: str) -> Reply:
-    if not _may_score(turn):
-        raise Refusal("access.no_project")
+    """A project's objectives and scorer are for its members, also in its group."""
+    turn.require(frozenset(ROLES) if turn.chosen else ANYONE)
     if not text:
         raise Refusal("grid.paste_one")
     grid = settle(Draft((_scored(turn, text),)))
@@ -118,9 +114,10 @@ def as_tasks(turn: Turn, text: str) -> Answer:
 
 def insist(turn: Turn, text: str) -> Answer:
     """`paragraph TEXT`, or `paragraph` alone after a text that was taken for a task."""
-    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    last = turn.last_question()
     if not text and last and last.kind == "misread" and last.answer is None:
         turn.switch_to(last.project)
+        turn.require(FIELD)
         return answer_misread(turn, last, "paragraph")
     return score(turn, text)
 

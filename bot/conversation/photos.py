@@ -38,7 +38,7 @@ def take(turn: Turn, upload: int | None, caption: str) -> Answer:
 
 
 def _last(turn: Turn) -> Question | None:
-    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    last = turn.last_question()
     return last if last and last.project == turn.project.id else None
 
 

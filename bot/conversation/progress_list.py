@@ -31,7 +31,7 @@ def activity_named(turn: Turn, written: str) -> Activity | None:
 def last_list(turn: Turn) -> Question | None:
     """The list that the message replies to, or else the last one that the sender was shown here."""
     message, store = turn.message, turn.store
-    question = store.questions.in_message(message.platform, message.chat, message.reply_to)
+    question = turn.replied_to()
     if question and (question.kind, question.project, question.person) == (
         "proposals",
         turn.project.id,
@@ -127,7 +127,7 @@ def following(turn: Turn, ledger: Ledger, through: date, passed: Sequence[str]) 
 
 def why(turn: Turn, subject: str) -> Reply | None:
     """Who said what, if the sender last worked on progress. It leaves the list's numbers as they are."""
-    shown = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    shown = turn.last_question()
     if shown and shown.kind == "undo" and "approval" in shown.data:
         shown = last_list(turn)
     if not shown or shown.kind != "proposals" or shown.project != turn.project.id:

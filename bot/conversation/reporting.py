@@ -76,10 +76,10 @@ def known(turn: Turn, task: Task, report: Report, change: int, state: str = "lin
 def subject(turn: Turn) -> Question | None:
     """What a bare "70%" is about: the message that it replies to, or the one task just spoken of."""
     message, questions = turn.message, turn.store.questions
-    replied_to = questions.in_message(message.platform, message.chat, message.reply_to)
+    replied_to = turn.replied_to()
     if replied_to and "task" in replied_to.data:
         return replied_to
-    last = questions.last(turn.person.id, message.platform, message.chat)
+    last = turn.last_question()
     if not last or "task" not in last.data or last.answer in ("undo", "skip"):
         return None
     if message.reply_to not in ("", last.thread, last.origin):
@@ -123,6 +123,8 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
             standing and task.decision and len(task.decision.keys) == 1 and reviewing.is_settled(turn, task)
         ):
             raise Refusal("chat.stale_button")
+        if turn.store.progress.shares(turn.project.id).get(task.id, {}).get(task.decision.keys[0]) == WHOLE:
+            raise Refusal("chat.answered")
         text = turn.say(
             "progress.whole", task=quoted(task.text, task.percent), activity=titles(turn, task.decision.keys)
         )

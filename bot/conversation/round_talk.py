@@ -38,6 +38,7 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
         case "retrain":
             return settling.retrain(turn, "")
         case "mean":
+            turn.close(question, value)  # pressed again, it would overwrite what the group agreed later
             return weighing.take_mean(turn, round_)
     if not round_.revealed:
         return rounds.own_sheet(turn, round_)

@@ -47,7 +47,7 @@ def route(turn: Turn, upload: int | None) -> Route:
     if not text:
         raise Refusal("chat.got_other" if message.attachment else "chat.empty")
     if invitations.code_in(text):
-        return Route(ANYONE, lambda: lambda: invitations.join(turn.store, message, turn.person) or [])
+        return Route(ANYONE, lambda: lambda: invitations.join(turn.store, message) or [])
     command = _command(turn, text)
     if command and not (means(text, "search") and turn.open_questions()):
         return command
@@ -56,9 +56,8 @@ def route(turn: Turn, upload: int | None) -> Route:
 
 def _edited(turn: Turn, text: str) -> Answer:
     """An edit never runs a command or answers a question again."""
-    message, kind = turn.message, talk.kind_of(turn, text)
-    last = turn.store.questions.last(turn.person.id, message.platform, message.chat)
-    just_said = kind == "correction" and last and last.origin == message.message
+    kind, last = talk.kind_of(turn, text), turn.last_question()
+    just_said = kind == "correction" and last and last.origin == turn.message.message
     if (kind == "question" or just_said) and not correcting.reports_in_message(turn):
         return talk.understand(turn, text)
     return correcting.edit(turn, text)
@@ -118,25 +117,26 @@ def _pressed(turn: Turn) -> Route:
 
 def _asked_here(turn: Turn, question: Question) -> bool:
     """A question without a chat went to the person's private one."""
-    return question.chat == turn.message.chat or (not question.chat and turn.message.private)
+    if question.chat:
+        return question.chat == turn.message.chat
+    return turn.message.private and question.person == turn.person.id
 
 
 def _typed_answer(turn: Turn, text: str, only: frozenset[str] | None = None) -> Route | None:
     """A reply answers the message that it replies to; anything else, the sender's latest question."""
-    message = turn.message
-    replied_to = turn.store.questions.in_message(message.platform, message.chat, message.reply_to)
-    last = (
-        None
-        if message.reply_to
-        else turn.store.questions.last(turn.person.id, message.platform, message.chat)
-    )
+    replied_to, last = turn.replied_to(), None if turn.message.reply_to else turn.last_question()
     handy = [last] if last and not last.typed and last.answer is None else []
     for question in [*handy, *(turn.open_questions()[:1] or ([replied_to] if replied_to else []))]:
-        if only and actions.QUESTIONS[question.kind].roles != only:
+        kind = actions.QUESTIONS[question.kind]
+        if only and kind.roles != only:
             continue
         asked = replace(turn)  # the text may prove to be no answer, and so not about the question's project
-        asked.switch_to(question.project)
-        value = _button_named(question, text) or actions.QUESTIONS[question.kind].read(asked, question, text)
+        try:
+            asked.switch_to(question.project)
+            asked.require(kind.roles)
+        except Refusal:  # a question that they can no longer answer must not swallow all that they write
+            continue
+        value = _button_named(question, text) or kind.read(asked, question, text)
         if value is not None:
             return _answering(turn, question, value)
     return None

@@ -47,7 +47,7 @@ class Conversation:
         finish = partial(self.store.inbox.finish_job, job.id)
         person, kind = self._sender(message), actions.JOBS[job.kind]
         if not person or job.starts > _MOST_JOB_STARTS:
-            return self.refuse(message, Refusal("chat.failed"), finish)
+            return self.refuse(message, Refusal("chat.failed" if person else "access.stranger"), finish)
         turn = self._turn(message, person)
 
         def plan() -> Route:
@@ -91,7 +91,7 @@ class Conversation:
     def _meet_stranger(self, message: Incoming, finish: Callable[[], bool]) -> None:
         with self.store.transaction():
             if finish():
-                welcome = message.sender and invitations.join(self.store, message, None)
+                welcome = invitations.join(self.store, message)
                 if self._sender(message):
                     self.store.contacts.note(message.platform, message.sender, message.language)
                 refusal = "access.stranger" if message.sender else "access.anonymous"
@@ -105,7 +105,7 @@ class Conversation:
             answer = chosen.run()
             with self.store.transaction():
                 if finish():
-                    turn.require(chosen.roles)
+                    turn.recheck()
                     self._commit(turn, answer)
         except Refusal as refusal:
             self.refuse(turn.message, refusal, finish)
@@ -132,7 +132,7 @@ class Conversation:
             replies.append(turn.reply("chat.sent_privately"))
         for reply in replies:
             asked = self._ask(turn, reply.ask, reply.private and not message.private) if reply.ask else None
-            self._queue(message, reply, project, asked, settled)
+            self._queue(message, reply, project if turn.belongs else None, asked, settled)
             settled = ""
 
     def _ask(self, turn: Turn, ask: Ask, elsewhere: bool) -> int:

@@ -65,6 +65,7 @@ class Turn:
     jobs: list[tuple[str, dict[str, Any], bool]] = field(default_factory=list)
     photos: list[Upload] = field(default_factory=list)  # evidence for the reports of this turn
     replaces: list[Said] = field(default_factory=list)  # the reports that they correct
+    required: frozenset[frozenset[str]] = frozenset()  # each check that was passed, to be made again
 
     @property
     def language(self) -> Language:
@@ -92,6 +93,17 @@ class Turn:
                 raise self._no_project()
             names = [self.say(f"access.role_{role}") for role in sorted(allowed)]
             raise Refusal("access.not_allowed", roles=self.say("chat.or").join(names))
+        self.required |= {allowed}
+
+    def recheck(self) -> None:
+        """The project may have been switched since, or the sender removed during a long job."""
+        for allowed in self.required:
+            self.require(allowed)
+
+    @property
+    def belongs(self) -> bool:
+        """Whether the sender has any role in the chosen project, which in a group they need not."""
+        return self.roles() != ANYONE
 
     @property
     def project(self) -> Project:
@@ -116,6 +128,7 @@ class Turn:
             self.chosen = next((each for each in self.store.projects.all() if each.id == project), None)
         elif project != (self.chosen and self.chosen.id):
             raise Refusal("chat.stale_button")
+        self.recheck()
 
     @property
     def opened(self) -> OpenSchedule:
@@ -157,10 +170,22 @@ class Turn:
 
         return report
 
+    @property
+    def _seat(self) -> tuple[int, str, str, bool]:
+        return self.person.id, self.message.platform, self.message.chat, self.message.private
+
+    def last_question(self) -> Question | None:
+        return self.store.questions.last(*self._seat)
+
+    def last_batch(self) -> list[Question]:
+        return self.store.questions.latest(*self._seat)
+
+    def replied_to(self) -> Question | None:
+        return self.store.questions.in_message(*self._seat, self.message.reply_to)
+
     def open_questions(self) -> list[Question]:
         """The unanswered ones that a typed message here could be for, in the order asked."""
-        message, questions = self.message, self.store.questions
-        latest = questions.latest(self.person.id, message.platform, message.chat, message.reply_to)
+        latest = self.store.questions.latest(*self._seat, self.message.reply_to)
         waiting = [question for question in latest if question.answer is None]
         return sorted(waiting, key=lambda question: question.data.get("position", "").zfill(5))
 

@@ -26,7 +26,7 @@ def _latest(turn: Turn, subject: str) -> Change | None:
 
 
 def _just_asked(turn: Turn, change: Change) -> bool:
-    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    last = turn.last_question()
     return bool(last and last.kind == "undo" and last.data["change"] == change.id)
 
 
@@ -35,14 +35,13 @@ def takes(turn: Turn, subject: str) -> bool:
 
 
 def undo(turn: Turn, subject: str) -> Answer:
-    message = turn.message
-    replied_to = turn.store.questions.in_message(message.platform, message.chat, message.reply_to)
+    replied_to = turn.replied_to()
     if replied_to and "undo" in replied_to.options and not subject:
         if replied_to.person != turn.person.id:
             raise Refusal("chat.not_yours")
         turn.switch_to(replied_to.project)
         return (items.answer if replied_to.kind == "items" else answer)(turn, replied_to, "undo")
-    last = turn.store.questions.last(turn.person.id, message.platform, message.chat)
+    last = turn.last_question()
     if last and not subject and (last.kind, last.answer, last.project) == ("items", None, turn.project.id):
         return items.answer(turn, last, "undo")
     return _reverse(turn, _latest(turn, subject))
@@ -57,7 +56,7 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
 
 
 def change_link(turn: Turn, _: str) -> Answer:
-    last = turn.store.questions.last(turn.person.id, turn.message.platform, turn.message.chat)
+    last = turn.last_question()
     if not last or last.kind != "known" or last.project != turn.project.id:
         raise Refusal("linking.change_what")
     return answer(turn, last, "change")
