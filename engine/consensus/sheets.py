@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from xlsxwriter import Workbook
+
 from engine.consensus import typed
 from engine.consensus.model import Agenda, Mark, Marks, Round
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import headers
 from engine.refusal import Refusal
 from engine.row_heights import row_height
-from engine.workbooks import new_workbook
 from prompts.catalog import Language, say
 
 _REFERENCE = re.compile(r"R(\d{1,12})-(\d{1,12})-(\d{1,6})")
@@ -37,7 +38,7 @@ class Returned:
 
 def workbook(title: str, tables: Sequence[Table]) -> bytes:
     saved = io.BytesIO()
-    with new_workbook(saved) as book:
+    with Workbook(saved, {"in_memory": True}) as book:
         cell = {"text_wrap": True, "valign": "top", "align": "left", "border": 1, "border_color": "#D9D9D9"}
         head = book.add_format(cell | {"bold": True, "bg_color": "#E3EBF3"})
         plain, figure = book.add_format(cell), book.add_format(cell | {"bg_color": "#FFF8DC"})

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime, time
 from io import BytesIO
 
+import xlsxwriter
+
 from engine.plans.model import Activity
 from engine.progress.model import Standing
-from engine.workbooks import new_workbook
 
 # P6 reads the first row. It wants a second, and ignores a column whose caption begins with (*).
 _COLUMNS = (
@@ -32,7 +33,7 @@ MORNING, EVENING = time(8), time(17)
 
 def import_workbook(changed: Sequence[tuple[Activity, Standing]]) -> bytes:
     content = BytesIO()
-    with new_workbook(content) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         sheet, moment = book.add_worksheet("TASK"), book.add_format({"num_format": "m/d/yyyy h:mm"})
         for column, (field, caption, width) in enumerate(_COLUMNS):
             sheet.write_string(0, column, field)

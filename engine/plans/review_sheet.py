@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
+import xlsxwriter
 from xlsxwriter.utility import xl_range_abs
 
 from engine.plans.model import Activity
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import find_table
 from engine.row_heights import row_height
-from engine.workbooks import new_workbook
 from prompts.catalog import Language, say
 
 SEPARATOR = " · "
@@ -45,7 +45,7 @@ def _label(activity: Activity) -> str:
 def review_workbook(project: int, title: str, rows: Sequence[ReviewRow], language: Language) -> bytes:
     """Only sure links are filled in, so that sending it back unread confirms no guess."""
     content, outside = BytesIO(), say("buttons.outside", language)
-    with new_workbook(content) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         sheet, lists = book.add_worksheet(say("lookaheads.sheet", language)), book.add_worksheet("Choices")
         lists.hide()
         cell = {"border": 4, "border_color": "#BBBBBB", "valign": "top", "text_wrap": True, "num_format": "@"}

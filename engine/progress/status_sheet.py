@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
+import xlsxwriter
+
 from engine.plans.model import Activity
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import find_table
 from engine.progress.outlook import Outlook
 from engine.row_heights import row_height
-from engine.workbooks import new_workbook
 from prompts.catalog import Language, say
 
 _WIDTHS, _HEADER = (12, 42, 30, 24, 12, 12, 8, 8, 34, 14), 2
@@ -30,7 +31,7 @@ def status_workbook(
     project: int, name: str, outlook: Outlook, activities: Sequence[Activity], language: Language
 ) -> bytes:
     content, layout = BytesIO(), outlook.layout
-    with new_workbook(content) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         sheet = book.add_worksheet(say("walk.sheet", language))
         cell = {"border": 4, "border_color": "#BBBBBB", "valign": "top"}
         text = book.add_format(cell | {"text_wrap": True, "num_format": "@"})

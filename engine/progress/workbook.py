@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from io import BytesIO
 
+import xlsxwriter
+
 from engine.progress.explain import arithmetic
 from engine.progress.ledger import Ledger
 from engine.row_heights import row_height
-from engine.workbooks import new_workbook
 from prompts.catalog import Language, say
 
 Cell = str | float | date | None
@@ -58,7 +59,7 @@ def progress_workbook(ledger: Ledger, language: Language) -> bytes:
         "reports": (_reports(ledger), (12, 36, 40, 14, 13, 56, 11)),
         "links": (_links(ledger, language), (46, 26, 12, 40, 14, 14)),
     }
-    with new_workbook(content) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         cell = {"valign": "top", "text_wrap": True, "bottom": 4, "bottom_color": "#BBBBBB"}
         plain, dated = (
             book.add_format(cell),

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from io import BytesIO
 
+import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from engine.plans.model import Activity
 from engine.row_heights import row_height
-from engine.workbooks import new_workbook
 from prompts.catalog import Language, say
 
 _WIDTHS = (13, 34, 52, 22, 13)
@@ -25,7 +25,7 @@ class DraftRow:
 
 def draft_workbook(project: str, days: Sequence[date], rows: Sequence[DraftRow], language: Language) -> bytes:
     content = BytesIO()
-    with new_workbook(content) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         sheet = book.add_worksheet(say("suggesting.sheet", language))
         heading = {
             "bold": True,

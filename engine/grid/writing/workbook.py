@@ -3,11 +3,12 @@
 import io
 from collections.abc import Iterable, Sequence
 
+from xlsxwriter import Workbook
+
 from engine.grid.model import Grid
 from engine.grid.writing.bids import add_bid_sheets
 from engine.grid.writing.wording import record, section_name, status
 from engine.row_heights import LINE, row_height
-from engine.workbooks import new_workbook
 from prompts.catalog import Language, say
 
 _FIRST_ROW = 4  # below the title, the status and the headings, counting from 1
@@ -15,7 +16,7 @@ _FIRST_ROW = 4  # below the title, the status and the headings, counting from 1
 
 def grid_workbook(grid: Grid, title: str, language: Language) -> bytes:
     saved = io.BytesIO()
-    book = new_workbook(saved)
+    book = Workbook(saved, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False})
     bold = book.add_format({"bold": True})
     head = book.add_format({"bold": True, "bg_color": "#E3EBF3", "text_wrap": True, "valign": "top"})
 
