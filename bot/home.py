@@ -10,22 +10,52 @@ from engine.refusal import Refusal
 from storage.database import NewerDatabase, StorageError
 from storage.store import Store
 
+DATABASE = "tieback.db"
+
 
 def open_store(home: Path) -> Store:
+    with _usable(home):
+        return Store(home / DATABASE)
+
+
+def existing_database(home: Path) -> Path:
+    """For commands that would be wrong to start an empty one."""
     try:
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return Store(home / "tieback.db")
-    except NewerDatabase:
-        raise Refusal("command.newer_database", home=home) from None
-    except (OSError, StorageError) as error:
+        (home / DATABASE).stat()
+    except FileNotFoundError:
+        raise Refusal("operating.no_database", home=home) from None
+    except OSError as error:
         raise Refusal("command.bad_home", home=home, error=error) from error
+    return home / DATABASE
 
 
 @contextmanager
 def only_one(command: str, home: Path) -> Iterator[None]:
-    try:
-        lock = FileLock(home / f"{command}.lock").acquire(blocking=False)
-    except Timeout:
-        raise Refusal("command.already_running", command=command, home=home) from None
+    """Take it before opening the store: `restore` holds every command's lock while it swaps the database."""
+    with _usable(home):
+        try:
+            lock = FileLock(home / f"{command}.lock").acquire(blocking=False)
+        except Timeout:
+            holder = "restore" if _is_held(home / "restore.lock") else command
+            raise Refusal("command.already_running", command=holder, home=home) from None
     with lock:
         yield
+
+
+def _is_held(lock: Path) -> bool:
+    try:
+        with FileLock(lock).acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+@contextmanager
+def _usable(home: Path) -> Iterator[None]:
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield
+    except NewerDatabase:
+        raise Refusal("command.newer_database", home=home) from None
+    except (OSError, StorageError) as error:
+        raise Refusal("command.bad_home", home=home, error=error) from error

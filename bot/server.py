@@ -13,6 +13,7 @@ from bot.conversation.basics import LANGUAGES
 from bot.conversation.session import Conversation
 from bot.home import only_one, open_store
 from bot.logs import configure_logging
+from bot.operating import upkeep
 from bot.postman import Postman
 from bot.settings import Settings
 from bot.worker import Worker
@@ -71,8 +72,9 @@ def _offer_admin_code(store: Store) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    channels, store, loop = _channels(settings), open_store(settings.home), asyncio.get_running_loop()
+    channels, loop = _channels(settings), asyncio.get_running_loop()
     with only_one("serve", settings.home):
+        store = open_store(settings.home)
         _offer_admin_code(store)
 
         def on_reply() -> None:
@@ -87,10 +89,12 @@ async def _serve(settings: Settings) -> None:
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         worker.start()
         stop_clock = clock.start(store, conversation.workshop, worker.wake)
+        stop_upkeep = upkeep.start(store, conversation.workshop, settings)
         running = asyncio.gather(*(postman.run() for postman in postmen))
         running.add_done_callback(lambda _: stop.set())
         await stop.wait()
         stop_clock()
+        stop_upkeep()
         await asyncio.to_thread(worker.stop, _SECONDS_TO_FINISH)
         if running.done():
             running.result()

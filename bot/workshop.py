@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -114,6 +114,14 @@ class Workshop:
             self._open.move_to_end(opened.project)
             while sum(len(each.schedule.activities) for each in self._open.values()) > _MOST_ACTIVITIES:
                 self._open.popitem(last=False)
+
+    def forget(self, deleted: Collection[int]) -> None:
+        with self._opening:
+            for project in deleted:
+                self._open.pop(project, None)
+        if cache := self.models.cache:
+            for project in deleted:
+                (cache / f"project-{project}.safetensors").unlink(missing_ok=True)
 
     def build_index(
         self, project: int, schedule: Schedule, on_progress: Callable[[float], None] | None = None

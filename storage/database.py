@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -34,12 +34,16 @@ def stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
+def is_newer(applied: Iterable[str]) -> bool:
+    known = {migration.name for migration in migrations.pending(sqlite_utils.Database(memory=True))}
+    return not known.issuperset(applied)
+
+
 class Database:
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._local = threading.local()
-        known = {migration.name for migration in migrations.pending(sqlite_utils.Database(memory=True))}
-        if any(migration.name not in known for migration in migrations.applied(self._db)):
+        if is_newer(migration.name for migration in migrations.applied(self._db)):
             raise NewerDatabase
         self._db.enable_wal()
         if migrations.pending(self._db):
@@ -49,11 +53,18 @@ class Database:
     @property
     def _db(self) -> sqlite_utils.Database:
         if not hasattr(self._local, "db"):
-            connection = sqlite3.connect(self._path, timeout=30, isolation_level=None)
-            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+            connection = sqlite3.connect(self.path, timeout=30, isolation_level=None)
+            connection.executescript(
+                "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
+            )
             self._local.db = sqlite_utils.Database(connection, execute_plugins=False)
         db: sqlite_utils.Database = self._local.db
         return db
+
+    def close(self) -> None:
+        """This thread's connection."""
+        self._db.close()
+        del self._local.db
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

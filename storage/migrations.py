@@ -342,3 +342,24 @@ def comparisons(db: sqlite_utils.Database) -> None:
             change INTEGER PRIMARY KEY REFERENCES changes ON DELETE CASCADE,
             objectives TEXT NOT NULL, weights TEXT NOT NULL);
     """)
+
+
+@migrations()
+def deleting_projects(db: sqlite_utils.Database) -> None:
+    """Without an index on a foreign key, each deleted parent costs a scan of its children's table."""
+    db.executescript("""
+        CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT);
+        CREATE INDEX accounts_by_person ON accounts (person);
+        CREATE INDEX briefs_by_upload ON briefs (upload);
+        CREATE INDEX changes_by_author ON changes (person);
+        CREATE INDEX lookaheads_by_upload ON lookaheads (upload);
+        CREATE INDEX outbox_by_question ON outbox (question);
+        CREATE INDEX photos_by_upload ON photos (upload);
+        CREATE INDEX published_grids_by_change ON published_grids (change);
+        CREATE INDEX questions_by_project ON questions (project);
+        CREATE INDEX replacements_by_change ON replacements (change);
+        CREATE INDEX schedule_versions_by_change ON schedule_versions (change);
+        CREATE INDEX schedule_versions_by_upload ON schedule_versions (upload);
+        CREATE INDEX shares_by_task ON shares (task);
+        CREATE INDEX uploads_by_project ON uploads (project);
+    """)

@@ -5,6 +5,7 @@ from storage.comparisons import Comparisons
 from storage.contacts import Contacts
 from storage.database import Database
 from storage.digests import Digests
+from storage.erasure import Erasure
 from storage.grids import Grids
 from storage.inbox import Inbox
 from storage.lookaheads import Lookaheads
@@ -13,6 +14,7 @@ from storage.people import People
 from storage.progress import Progress
 from storage.projects import Projects
 from storage.questions import Questions
+from storage.records import Records
 from storage.reports import Reports
 from storage.rounds import Rounds
 from storage.schedules import Schedules
@@ -25,11 +27,12 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         db = Database(path)
-        self.transaction = db.transaction
+        self.path, self.transaction, self.close = path, db.transaction, db.close
         self.changes = Changes(db)
         self.comparisons = Comparisons(db)
         self.contacts = Contacts(db)
         self.digests = Digests(db)
+        self.erasure = Erasure(db)
         self.grids = Grids(db)
         self.inbox = Inbox(db)
         self.lookaheads = Lookaheads(db)
@@ -38,6 +41,7 @@ class Store:
         self.progress = Progress(db)
         self.projects = Projects(db)
         self.questions = Questions(db)
+        self.records = Records(db)
         self.reports = Reports(db)
         self.rounds = Rounds(db)
         self.schedules = Schedules(db)

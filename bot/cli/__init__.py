@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import grids, matching, measuring, running, training
+from bot.cli import grids, matching, measuring, operating, projects, running, training
 from engine.refusal import Refusal
 
 app = typer.Typer(
@@ -19,6 +19,9 @@ for command in (running.serve, running.chat, matching.inspect, matching.match, m
     app.command()(command)
 app.command()(grids.grid)
 app.command()(measuring.bench)
+for command in (operating.backup, operating.restore, operating.doctor):
+    app.command()(command)
+app.add_typer(projects.project, name="project")
 measuring.evaluate.command("grid")(grids.evaluate_grid)
 training.base.command("grid")(grids.train_grid)
 app.add_typer(measuring.evaluate, name="evaluate")

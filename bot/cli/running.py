@@ -34,8 +34,8 @@ def chat(
     settings = Settings()
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory())) if demo else settings.home
-        store = open_store(home)
         stack.enter_context(only_one("chat", home))
+        store = open_store(home)
         session = Chat(
             store, Workshop(store, settings.model_store(), keep_vectors=not demo), show, Path.cwd()
         )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from engine.refusal import Refusal
+from prompts.catalog import say
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -99,6 +100,12 @@ def indexed(schedule: "Schedule") -> tuple["Matcher", "ScheduleIndex"]:
     with progress_bar("Indexing") as on_progress:
         matcher = Matcher.load(model_store())
         return matcher, matcher.index(schedule.activities, f"file-{cache}", on_progress)
+
+
+def tell(key: str, /, **values: object) -> None:
+    from bot.channels.terminal import inert
+
+    print(inert(say(key, **values)))
 
 
 def print_json(value: dict[str, Any]) -> None:

@@ -40,6 +40,7 @@ from bot.conversation import (
     update_workbook,
     walking,
     weighing,
+    whole_project,
 )
 from bot.conversation.turn import (
     ADMIN,
@@ -137,6 +138,7 @@ QUESTIONS = {
     "label": QuestionKind(TENDER, labelling.answer, labelling.read_answer, repeatable=True),
     "bids": QuestionKind(CLIENT, bidding.answer),
     "bind": QuestionKind(ADMIN, projects.answer_bind),
+    "delete_project": QuestionKind(ADMIN, whole_project.answer, whole_project.read_answer),
 }
 
 JOBS = {
@@ -158,4 +160,6 @@ JOBS = {
     "digest_report": JobKind(PLANNER, digests.report),
     "digest_unanswered": JobKind(PLANNER, update_workbook.send),
     "train": JobKind(PLANNER, training.run),
+    "project_export": JobKind(ADMIN, whole_project.send_export),
+    "project_wipe": JobKind(ADMIN, whole_project.wipe),
 }

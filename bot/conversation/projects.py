@@ -1,11 +1,13 @@
 """Projects: creating and switching them, their members, time zone and groups."""
 
 from collections.abc import Callable
+from functools import partial
 from zoneinfo import available_timezones
 
 from tzlocal import get_localzone_name
 
 from bot.channels.terminal import PLATFORM as TERMINAL
+from bot.conversation import whole_project
 from bot.conversation.turn import ADMIN, Answer, Ask, Reply, Turn
 from bot.conversation.words import first_word, means, plain
 from engine.refusal import Refusal
@@ -164,6 +166,16 @@ def _unbind(turn: Turn, _: str) -> Answer:
     return change
 
 
+def _whole(handle: Callable[[Turn], Answer], turn: Turn, name: str) -> Answer:
+    """Of the project that is named, or else the current one."""
+    if not turn.message.private:
+        raise Refusal("operating.private_only")
+    if not (chosen := _named(turn, name) if name else turn.project):
+        raise Refusal("projects.unknown")
+    turn.switch_to(chosen.id)
+    return handle(turn)
+
+
 _SUBCOMMANDS: dict[str, Callable[[Turn, str], Answer]] = {
     "new": _new,
     "timezone": _timezone,
@@ -171,4 +183,6 @@ _SUBCOMMANDS: dict[str, Callable[[Turn, str], Answer]] = {
     "remove": _remove,
     "bind": _bind,
     "unbind": _unbind,
+    "export": partial(_whole, whole_project.export),
+    "delete": partial(_whole, whole_project.ask_to_delete),
 }

@@ -1,9 +1,11 @@
 """Finds base models, on Hugging Face or in the user's folder, and picks the device."""
 
 import os
+import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from engine.refusal import Refusal
@@ -11,6 +13,8 @@ from engine.refusal import Refusal
 if TYPE_CHECKING:
     import torch
     from transformers import PreTrainedModel, PreTrainedTokenizerBase
+
+_WEIGHTS = "model.safetensors"
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class ModelStore:
         """A fresh fp32 copy of the headless model, on the CPU, and its tokenizer."""
         os.environ.setdefault("HF_HUB_VERBOSITY", "error")
         import torch
+        from safetensors import SafetensorError
         from transformers import AutoModel, AutoTokenizer
         from transformers.utils import logging
 
@@ -42,18 +47,41 @@ class ModelStore:
             source = self.locate(name)
             model = AutoModel.from_pretrained(source, dtype=torch.float32, use_safetensors=True)
             return model.eval(), AutoTokenizer.from_pretrained(source)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, SafetensorError) as error:
             raise Refusal("models.unavailable", name=name) from error
 
-    def locate(self, name: str) -> Path:
-        """The model's folder. The hub is asked only for what is not on disk, so a start needs no network."""
-        from huggingface_hub import hf_hub_download, snapshot_download, try_to_load_from_cache
+    def find(self, name: str) -> Path | None:
+        """The model's folder, if it is on this host."""
+        from huggingface_hub import try_to_load_from_cache
 
         if self.folder and (self.folder / name).is_dir():
             return self.folder / name
-        weights = try_to_load_from_cache(name, "model.safetensors")
-        if not isinstance(weights, str):
-            # The weights come last: their presence means that the download finished.
-            snapshot_download(name, allow_patterns=["config.json", "*token*.json", "vocab.*", "merges.txt"])
-            weights = hf_hub_download(name, "model.safetensors")
-        return Path(weights).parent
+        weights = try_to_load_from_cache(name, _WEIGHTS)
+        return Path(weights).parent if isinstance(weights, str) else None
+
+    def locate(self, name: str) -> Path:
+        """The hub is asked only for what is not on disk, so a start needs no network."""
+        return self.find(name) or _download(name)
+
+    def fetch(self, name: str) -> None:
+        """Into the user's folder if there is one, where it gets its name only once it is whole."""
+        if not self.folder:
+            self.locate(name)
+        elif not (target := self.folder / name).is_dir():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=target.parent, prefix=".fetching-") as scratch:
+                fetched = Path(scratch, target.name)
+                if cached := self.find(name):
+                    shutil.copytree(cached, fetched)
+                else:
+                    _download(name, fetched)
+                fetched.rename(target)
+
+
+def _download(name: str, folder: Path | None = None) -> Path:
+    from huggingface_hub import hf_hub_download, snapshot_download
+
+    # The weights come last: their presence means that the download finished.
+    small_files = ["config.json", "*token*.json", "vocab.*", "merges.txt"]
+    snapshot_download(name, allow_patterns=small_files, local_dir=folder)
+    return Path(hf_hub_download(name, _WEIGHTS, local_dir=folder)).parent

@@ -1,0 +1,1 @@
+"""Looking after an installation: backups, restoring, whole projects, and checks."""

@@ -1,0 +1,76 @@
+"""A project as one zip, which a person can read and `restore` can open."""
+
+import re
+import shutil
+import zlib
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from bot.operating import disk, tables
+from engine.refusal import Refusal
+from prompts.catalog import Language, say
+from storage import extracts, snapshots
+from storage.projects import Project
+from storage.store import Store
+
+_DATABASE = "restore/project.db"
+_FILE = re.compile(r"(?:files|photos)/(\d+)-[^/]+")
+
+
+class TooLarge(Exception):
+    pass
+
+
+def safe_name(name: str) -> str:
+    """No folders, nothing that Windows refuses, and short enough in any script."""
+    cleaned = PurePosixPath(re.sub(r"[^\w .()-]", "_", name).strip(". ") or "file")
+    return f"{cleaned.stem[:50]}{cleaned.suffix[:10]}".strip(". ")
+
+
+def pack(store: Store, project: Project, output: BinaryIO, language: Language, limit: int = 0) -> None:
+    """Stops with `TooLarge` as soon as the zip is over the `limit` of bytes, if there is one."""
+    paths: dict[int, str] = {}
+
+    def check_size() -> None:
+        if limit and output.tell() > limit:
+            raise TooLarge
+
+    def add_file(number: int, name: str, is_photo: bool, content: bytes) -> None:
+        paths[number] = f"{'photos' if is_photo else 'files'}/{number:04}-{safe_name(name)}"
+        archive.writestr(paths[number], content, ZIP_STORED if is_photo else ZIP_DEFLATED)
+        check_size()
+
+    with TemporaryDirectory() as scratch, ZipFile(output, "w", ZIP_DEFLATED) as archive:
+        database = Path(scratch, "project.db")
+        extracts.extract(store.path, project.id, database, add_file)
+        copy = Store(database)  # so that the tables show the same moment as the files
+        try:
+            if not copy.projects.all():
+                raise Refusal("operating.gone")
+            archive.writestr("README.txt", say("operating.readme", language, name=project.name))
+            for name, content in tables.workbooks(copy, project, paths, language):
+                archive.writestr(name, content)
+        finally:
+            copy.close()
+        archive.write(database, _DATABASE)
+    check_size()
+
+
+def unpack(file: Path, target: Path) -> None:
+    """Makes a whole database of it. No name in the zip is ever used as a path."""
+    try:
+        with ZipFile(file) as archive:
+            if _DATABASE not in archive.namelist():
+                raise snapshots.ForeignDatabase
+            disk.require_room(target.parent, sum(member.file_size for member in archive.infolist()))
+            with archive.open(_DATABASE) as packed, target.open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            snapshots.verify(target)
+            names = {int(found[1]): found[0] for found in map(_FILE.fullmatch, archive.namelist()) if found}
+            extracts.put_back(target, lambda upload: archive.read(names[upload]))
+    except KeyError as missing:
+        raise Refusal("operating.file_missing", path=file, number=missing.args[0]) from None
+    except (BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise Refusal("operating.damaged", path=file, error=error) from error

@@ -1,0 +1,90 @@
+"""Writing a large file safely: only where there is room, whole or not at all, and over nothing."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import mkstemp
+
+from engine.refusal import Refusal
+from storage.database import StorageError
+from storage.snapshots import is_disk_full, with_journals
+
+MEGABYTE = 10**6
+RESERVE = 500 * MEGABYTE  # left for the database to grow into
+STAMP = "%Y%m%d-%H%M%S"
+PARTIAL = ".partial"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / MEGABYTE:,.1f} MB"
+
+
+def free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(folder).free
+
+
+def require_room(folder: Path, size: int, home: Path | None = None) -> None:
+    """On the disk of `home`, the reserve must remain."""
+    needed = size + (RESERVE if home and folder.stat().st_dev == home.stat().st_dev else 0)
+    if (free := free_bytes(folder)) < needed:
+        raise Refusal("operating.no_room", folder=folder, needed=megabytes(needed), free=megabytes(free))
+
+
+def destination(wanted: Path | None, default_folder: Path, stem: str, suffix: str) -> Path:
+    """The path itself if it names a file, else a new dated name in that folder."""
+    if wanted and wanted.suffix and not wanted.is_dir():
+        return wanted
+    return (wanted or default_folder) / f"{stem}-{datetime.now().strftime(STAMP)}{suffix}"
+
+
+def flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def writing(target: Path) -> Iterator[None]:
+    """Turns the ways in which a disk fails into refusals."""
+    try:
+        yield
+    except (OSError, StorageError) as error:
+        if is_disk_full(error) or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT):
+            raise Refusal("operating.disk_full", path=target) from error
+        reason = getattr(error, "strerror", None) or error
+        raise Refusal("operating.not_written", path=target, error=reason) from error
+
+
+@contextmanager
+def new_file(target: Path) -> Iterator[Path]:
+    """An empty file that only its owner can read. It gets the target's name if the block succeeds."""
+    with writing(target):
+        if os.path.lexists(target):
+            raise Refusal("operating.exists", path=target)
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        descriptor, name = mkstemp(PARTIAL, f".{target.name}.", target.parent)
+        os.close(descriptor)
+        partial = Path(name)
+        try:
+            yield partial
+            flush(partial)
+            _name(partial, target)
+            flush(target.parent)
+        finally:
+            for leftover in with_journals(partial):
+                leftover.unlink(missing_ok=True)
+
+
+def _name(partial: Path, target: Path) -> None:
+    try:
+        target.hardlink_to(partial)  # unlike a rename, it cannot replace a file that appeared meanwhile
+    except OSError:
+        if os.path.lexists(target):
+            raise Refusal("operating.exists", path=target) from None
+        partial.rename(target)  # USB sticks and network shares have no links

@@ -1,0 +1,98 @@
+"""Puts a backup, or an exported project, in the place of the database."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import mkdtemp
+
+from bot.channels.terminal import PLATFORM as TERMINAL
+from bot.home import DATABASE, only_one
+from bot.operating import archives, disk
+from bot.operating.backups import reading
+from engine.refusal import Refusal
+from storage import resuming, snapshots
+
+_SQLITE, _ZIP = b"SQLite format 3\0", b"PK\x03\x04"
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    projects: list[str]
+    replaced: Path | None  # the database that was there, kept aside
+    shut_out: list[str]
+    groups_unbound: int
+
+
+def restore(file: Path, home: Path, keep_access: bool = False) -> Restored:
+    is_export, database = _is_export(file), home / DATABASE
+    with _alone(home), disk.writing(database), _workplace(home) as incoming:
+        with reading(file):
+            if is_export:
+                archives.unpack(file, incoming)
+            elif snapshots.verify(file).without_files:
+                raise Refusal("operating.restore_the_zip", path=file)
+            else:
+                disk.require_room(home, snapshots.used_bytes(file))
+                snapshots.copy(file, incoming)
+            projects = snapshots.verify(incoming).projects
+        if is_export and database.exists():
+            with reading(database):
+                if snapshots.contents(database).projects.keys() - projects.keys():
+                    raise Refusal("operating.not_empty", home=home)
+        lost = resuming.resume(incoming, resuming.read_present(database), keep_access, TERMINAL)
+        incoming.chmod(0o600)
+        disk.flush(incoming)
+        replaced = _set_aside(database)
+        incoming.rename(database)
+        disk.flush(home)
+    return Restored(list(projects.values()), replaced, *lost)
+
+
+def _is_export(file: Path) -> bool:
+    try:
+        with file.open("rb") as opened:
+            start = opened.read(len(_SQLITE))
+    except OSError as error:
+        raise Refusal("command.unreadable", path=file, error=error.strerror) from error
+    if not start.startswith((_SQLITE, _ZIP)):
+        raise Refusal("operating.not_ours", path=file)
+    return start.startswith(_ZIP)
+
+
+@contextmanager
+def _alone(home: Path) -> Iterator[None]:
+    with ExitStack() as locks:
+        for command in ("serve", "chat", "project", "restore"):
+            try:
+                locks.enter_context(only_one(command, home))
+            except Refusal as refusal:
+                if refusal.key != "command.already_running":
+                    raise
+                raise Refusal("operating.in_use", **refusal.values) from None
+        yield
+
+
+@contextmanager
+def _workplace(home: Path) -> Iterator[Path]:
+    """On the database's disk, so that the last step is a rename."""
+    folder = home / ".restoring"
+    shutil.rmtree(folder, ignore_errors=True)  # left by a restore that was killed
+    folder.mkdir(mode=0o700)
+    try:
+        yield folder / DATABASE
+    finally:
+        shutil.rmtree(folder)
+
+
+def _set_aside(database: Path) -> Path | None:
+    """With its log, which holds its latest changes and would corrupt the database that takes its place."""
+    if not (files := [file for file in snapshots.with_journals(database) if file.exists()]):
+        return None
+    folder = Path(mkdtemp(prefix=f"replaced-{datetime.now().strftime(disk.STAMP)}-", dir=database.parent))
+    for file in files:
+        file.rename(folder / file.name)
+    disk.flush(folder)
+    return folder / DATABASE
