@@ -117,6 +117,7 @@ class Postman:
         await asyncio.to_thread(
             self._in_transaction, partial(self._store.outbox.finish, queued, message.thread, sent)
         )
+        self._worker.wake()  # the recipient's next message may have waited for this
 
     def _may_read(self, queued: Queued) -> bool:
         """A private message about a project goes only to one who is a member at that moment."""

@@ -1,30 +1,32 @@
-"""Gives handlers a project's schedule and the models, loading each once."""
+"""Gives handlers a project's schedule, ready for matching, and the models."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from engine.grid.criteria import built_in
+from bot.loaded_models import LoadedModels
+from bot.slow import slowly
 from engine.grid.model import Criterion
 from engine.matching.model import Example, Match, Query
 from engine.models.store import ModelStore
 from engine.plans.model import Activity, Schedule
+from engine.progress.outlook import layout_of
+from engine.progress.scope import scopes_of
 from storage.store import Store
 
 if TYPE_CHECKING:
-    from engine.grid.project_scorer import BaseReader, ProjectScorer
     from engine.grid.scorer import Scorer
     from engine.matching.index import ScheduleIndex
     from engine.matching.matcher import Matcher
-    from engine.speech.whisper import Listener
     from engine.suggesting.suggester import Suggester
     from engine.training.project import Outcome
 
 RANKER = "ranker"  # the name under which a project stores its own
 _MOST_ACTIVITIES = 200_000  # held in memory, over all projects
+_FEW_LINKS = 32  # are read while the message waits
 
 
 @dataclass
@@ -33,6 +35,7 @@ class OpenSchedule:
     version: int
     schedule: Schedule
     index: "ScheduleIndex | None" = None
+    indexing: threading.Lock = field(default_factory=threading.Lock)
 
     @cached_property
     def by_key(self) -> dict[str, Activity]:
@@ -53,66 +56,58 @@ class Workshop:
         scorer: "Scorer | None" = None,
     ) -> None:
         self._store, self.models, self._keep_vectors = store, models, keep_vectors
+        self.loaded = LoadedModels(models, matcher, scorer)
         self._open: OrderedDict[int, OpenSchedule] = OrderedDict()
-        self._matcher, self._scorer = matcher, scorer
-        self._reader: BaseReader | None = None
-        self._loading_scorer = threading.Lock()  # of its own, so that no task waits for it
-        self._loading, self._opening = threading.Lock(), threading.Lock()
+        self._opening = threading.Lock()
 
-    @property
-    def matcher(self) -> "Matcher":
-        with self._loading:
-            if self._matcher is None:
-                from engine.matching.matcher import Matcher
+    def warm_up_steps(self) -> list[Callable[[], object]]:
+        """What would otherwise keep the first messages waiting, the likeliest first."""
+        projects, grids = self._store.projects.lately_active(), self._store.grids
+        steps: list[Callable[[], object]] = [lambda: self.loaded.matcher.encoder.embed(["warm up"])]
+        steps += [partial(self._warm_up_schedule, project) for project in projects]
+        if any(map(grids.has_draft, projects)):
+            steps.append(lambda: self.loaded.scorer.score(["warm up"]))
+        return steps + [
+            partial(self._warm_up_scorer, criteria)
+            for criteria in map(grids.objectives, projects)
+            if criteria
+        ]
 
-                self._matcher = Matcher.load(self.models)
-            return self._matcher
+    def _warm_up_schedule(self, project: int) -> None:
+        if self._activities_held() < _MOST_ACTIVITIES / 2 and (opened := self.schedule(project)):
+            self.index(opened)
 
-    @property
-    def scorer(self) -> "Scorer":
-        with self._loading_scorer:
-            if self._scorer is None:
-                from engine.grid.scorer import Scorer
+    def _warm_up_scorer(self, criteria: tuple[Criterion, ...]) -> None:
+        self.loaded.project_scorer(criteria, None).score(["warm up"])
 
-                self._scorer = Scorer.load(self.models)
-            return self._scorer
-
-    def project_scorer(self, criteria: tuple[Criterion, ...], stored: bytes | None) -> "ProjectScorer":
-        from engine.grid.project_scorer import BaseReader, ProjectScorer
-
-        with self._loading_scorer:
-            self._reader = self._reader or BaseReader(self.models)
-        return ProjectScorer(criteria, self._reader, self.scorer if criteria == built_in() else None, stored)
-
-    @cached_property
-    def listener(self) -> "Listener":
-        from engine.speech.whisper import Listener
-
-        return Listener(self.models)
-
-    def warm_up(self) -> None:
-        """Loads the models, so that the first message does not wait for them."""
-        self.matcher.encoder.embed(["warm up"])
-        if any(self._store.grids.has_draft(project.id) for project in self._store.projects.all()):
-            self.scorer.score(["warm up"])
-        for project in self._store.projects.all():
-            if criteria := self._store.grids.objectives(project.id):
-                self.project_scorer(criteria, None).score(["warm up"])
+    def _activities_held(self) -> int:
+        return sum(len(each.schedule.activities) for each in list(self._open.values()))
 
     def schedule(self, project: int) -> OpenSchedule | None:
         if not (version := self._store.schedules.current(project)):
             return None
-        opened = self._open.get(project)
-        if not opened or opened.version != version.id:
-            opened = OpenSchedule(project, version.id, self._store.schedules.load(version.id))
+        opened = self._held(project, version.id) or slowly(
+            "loading", ("schedule", version.id), partial(self._load, project, version.id)
+        )
         self.keep(opened)
+        return opened
+
+    def _held(self, project: int, version: int) -> OpenSchedule | None:
+        opened = self._open.get(project)
+        return opened if opened and opened.version == version else None
+
+    def _load(self, project: int, version: int) -> OpenSchedule:
+        if not (opened := self._held(project, version)):
+            opened = OpenSchedule(project, version, self._store.schedules.load(version))
+            _study(opened.schedule)
+            self.keep(opened)
         return opened
 
     def keep(self, opened: OpenSchedule) -> None:
         with self._opening:
             self._open[opened.project] = opened
             self._open.move_to_end(opened.project)
-            while sum(len(each.schedule.activities) for each in self._open.values()) > _MOST_ACTIVITIES:
+            while self._activities_held() > _MOST_ACTIVITIES:
                 self._open.popitem(last=False)
 
     def forget(self, deleted: Collection[int]) -> None:
@@ -126,21 +121,23 @@ class Workshop:
     def build_index(
         self, project: int, schedule: Schedule, on_progress: Callable[[float], None] | None = None
     ) -> "ScheduleIndex":
-        return self.matcher.index(
-            schedule.activities, f"project-{project}" if self._keep_vectors else "", on_progress
-        )
+        """With all else that the first task would have to wait for."""
+        matcher, cache = self.loaded.matcher, f"project-{project}" if self._keep_vectors else ""
+        index = matcher.index(schedule.activities, cache, on_progress)
+        matcher.memory(index, self.examples(project))
+        _study(schedule)
+        return index
 
     def index(self, opened: OpenSchedule) -> "ScheduleIndex":
-        opened.index = opened.index or self.build_index(opened.project, opened.schedule)
-        return opened.index
+        def build() -> "ScheduleIndex":
+            with opened.indexing:
+                opened.index = opened.index or self.build_index(opened.project, opened.schedule)
+                return opened.index
+
+        return opened.index or slowly("loading", ("index", opened.version), build)
 
     def examples(self, project: int) -> list[Example]:
-        return [
-            Example(task.text, key, task.context)
-            for task in self._store.tasks.decided(project)
-            if task.decision
-            for key in task.decision.keys or (None,)
-        ]
+        return self._store.tasks.examples(project)
 
     def match(
         self,
@@ -149,18 +146,28 @@ class Workshop:
         examples: Sequence[Example] | None = None,
         limit: int = 5,
     ) -> list[Match]:
-        examples = self.examples(opened.project) if examples is None else examples
+        index, matcher = self.index(opened), self.loaded.matcher
+        links = self.examples(opened.project) if examples is None else examples
+        if len(matcher.unread(index, links)) > _FEW_LINKS:  # as when a whole look-ahead was accepted
+            slowly("loading", ("links", opened.version), lambda: matcher.memory(index, links))
         learned = self._store.projects.learned(opened.project, RANKER)
-        return self.matcher.match(self.index(opened), queries, examples, learned, limit)
+        return matcher.match(index, queries, links, learned, limit)
 
     def suggester(self, opened: OpenSchedule) -> "Suggester":
+        matcher = self.loaded.with_gpt2
         from engine.suggesting.suggester import Suggester
 
         learned = self._store.projects.learned(opened.project, RANKER)
-        return Suggester(self.matcher, self.index(opened), self.examples(opened.project), learned)
+        return Suggester(matcher, self.index(opened), self.examples(opened.project), learned)
 
     def train(self, opened: OpenSchedule) -> "Outcome":
+        matcher = self.loaded.matcher
         from engine.training.project import train_project
 
         learned = self._store.projects.learned(opened.project, RANKER)
-        return train_project(self.matcher, self.index(opened), self.examples(opened.project), learned)
+        return train_project(matcher, self.index(opened), self.examples(opened.project), learned)
+
+
+def _study(schedule: Schedule) -> None:
+    layout_of(schedule)
+    scopes_of(schedule)

@@ -363,3 +363,22 @@ def deleting_projects(db: sqlite_utils.Database) -> None:
         CREATE INDEX shares_by_task ON shares (task);
         CREATE INDEX uploads_by_project ON uploads (project);
     """)
+
+
+@migrations()
+def under_load(db: sqlite_utils.Database) -> None:
+    """Without the plus, SQLite takes `undoes IS NULL` to find one row, and walks every project's changes."""
+    db.executescript("""
+        DROP VIEW standing_changes;
+        CREATE VIEW standing_changes AS
+            SELECT * FROM changes
+            WHERE +undoes IS NULL
+            AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.undoes = changes.id)
+            AND NOT EXISTS (
+                SELECT 1 FROM replacements WHERE replaced = changes.id
+                AND NOT EXISTS (SELECT 1 FROM changes undo WHERE undo.undoes = replacements.change));
+        CREATE INDEX changes_by_kind ON changes (project, kind, id);
+        CREATE INDEX outbox_by_recipient ON outbox (platform, chat, recipient);
+        ALTER TABLE inbox ADD COLUMN in_hand INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE inbox ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
+    """)

@@ -24,6 +24,11 @@ class Projects(Repository):
     def all(self) -> list[Project]:
         return [Project(*row) for row in self._db.rows("SELECT id, name, timezone FROM projects ORDER BY id")]
 
+    def lately_active(self) -> list[int]:
+        """All of them, the one that the bot last asked something about first."""
+        last = "SELECT max(id) FROM questions WHERE project = projects.id"
+        return [project for (project,) in self._db.rows(f"SELECT id FROM projects ORDER BY ({last}) DESC")]
+
     def of_member(self, person: int) -> list[Project]:
         sql = "SELECT DISTINCT id, name, timezone FROM projects JOIN members ON project = id WHERE person = ?"
         return [Project(*row) for row in self._db.rows(sql, person)]

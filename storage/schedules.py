@@ -31,7 +31,7 @@ class Schedules(Repository):
     def current(self, project: int) -> Version | None:
         row = self._db.row(
             "SELECT v.id, upload, options FROM schedule_versions v JOIN standing_changes c ON c.id = v.change"
-            " WHERE c.project = ? ORDER BY v.id DESC LIMIT 1",
+            " WHERE c.project = ? AND c.kind = 'schedule' ORDER BY c.id DESC LIMIT 1",
             project,
         )
         return Version(row[0], row[1], _OPTIONS.validate_json(row[2])) if row else None

@@ -10,18 +10,21 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from engine.matching.model import Example
 from engine.plans.model import PlannedTask
 from engine.progress.model import Facts
 from storage.database import Repository
 
 _PLANNED, _FACTS = TypeAdapter(PlannedTask), TypeAdapter(Facts)
-_TASKS = """
+_LAST_DECISION = (
+    "SELECT max(d.id) FROM decisions d JOIN standing_changes dc ON dc.id = d.change WHERE d.task = t.id"
+)
+_TASKS = f"""
     SELECT t.id, t.identity, t.text, t.context, d.keys, p.name, c.made_at, c.id, (
         SELECT percent FROM mentions m JOIN standing_changes mc ON mc.id = m.change
         WHERE m.task = t.id AND percent IS NOT NULL ORDER BY day DESC, m.id DESC LIMIT 1)
     FROM tasks t
-    LEFT JOIN decisions d ON d.id = (
-        SELECT max(d.id) FROM decisions d JOIN standing_changes dc ON dc.id = d.change WHERE d.task = t.id)
+    LEFT JOIN decisions d ON d.id = ({_LAST_DECISION})
     LEFT JOIN changes c ON c.id = d.change
     LEFT JOIN people p ON p.id = c.person
 """
@@ -93,6 +96,18 @@ class Tasks(Repository):
         """Newest decision first."""
         rows = self._db.rows(f"{_TASKS} WHERE t.project = ? AND d.id IS NOT NULL ORDER BY d.id DESC", project)
         return list(map(_task, rows))
+
+    def examples(self, project: int) -> list[Example]:
+        """The links as they stand, newest first. Every match reads them, so nothing else is fetched."""
+        rows = self._db.rows(
+            f"SELECT text, context, each.value FROM tasks t JOIN decisions d ON d.id = ({_LAST_DECISION})"
+            " LEFT JOIN json_each(d.keys) each WHERE t.project = ? ORDER BY d.id DESC, each.key",
+            project,
+        )
+        return [
+            Example(text, key, () if context == "[]" else tuple(json.loads(context)))
+            for text, context, key in rows
+        ]
 
     def undecided(self, project: int) -> list[Task]:
         mentioned = (

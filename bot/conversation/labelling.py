@@ -58,7 +58,7 @@ def _start(turn: Turn, count: str) -> Answer:
 def choose(turn: Turn, job: Mapping[str, Any]) -> Answer:
     draft = grids.draft(turn)
     criteria, texts = draft.briefs[0].criteria, [each.text for each in settle(draft).evidence]
-    chosen = turn.workshop.project_scorer(criteria, None).to_label(
+    chosen = turn.workshop.loaded.project_scorer(criteria, None).to_label(
         [text for text in texts if len(text) <= _LONGEST], settling.agreed_set(turn, criteria), job["count"]
     )
     if not chosen:

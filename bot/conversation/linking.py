@@ -56,6 +56,16 @@ def take_tasks(turn: Turn, text: str, insist: bool = False) -> Answer:
     return take_reports(turn, lines, reports, insist, together=len(lines) > len(written))
 
 
+def likely_tasks(turn: Turn, text: str) -> list[str]:
+    """What the matcher will probably be asked, if the text proves to be a task."""
+    return [_asked(turn, text, read_report(text, turn.today))] if len(text) <= MAX_TASK else []
+
+
+def _asked(turn: Turn, line: str, report: Report) -> str:
+    """A line that reports nothing stays whole: "see you tomorrow" is chatter only with its day."""
+    return report.task if report.facts.is_progress or report.facts.blocked or turn.replaces else line
+
+
 def _with_steps(turn: Turn, text: str, offer: Offer) -> Offer:
     """For "F/R/P", where the schedule has the steps apart and near each other."""
     if not (steps := steps_of(text)) or steps_of(turn.opened.by_key[offer.keys[0]].name):
@@ -87,11 +97,7 @@ def take_reports(
     project, tasks = turn.project.id, turn.store.tasks
     recent = tasks.recent_keys(project, turn.person.id)
     texts = [report.task or line for line, report in zip(lines, reports, strict=True)]
-    # "See you tomorrow" is chatter only with its day.
-    asked = [
-        report.task if report.facts.is_progress or report.facts.blocked or turn.replaces else line
-        for line, report in zip(lines, reports, strict=True)
-    ]
+    asked = [_asked(turn, line, report) for line, report in zip(lines, reports, strict=True)]
     matches = turn.workshop.match(turn.opened, [Query(text, (), turn.today, recent) for text in asked])
     found = [
         (line, text, report, _with_steps(turn, text, Offer.of(match, 0, text, None)))

@@ -31,8 +31,8 @@ def learned(turn: Turn, criteria: Sequence[Criterion]) -> bytes | None:
 def scorer(turn: Turn, criteria: tuple[Criterion, ...]) -> Labeller:
     stored = learned(turn, criteria)
     if criteria == built_in() and not stored:
-        return turn.workshop.scorer
-    return turn.workshop.project_scorer(criteria, stored)
+        return turn.workshop.loaded.scorer
+    return turn.workshop.loaded.project_scorer(criteria, stored)
 
 
 def listed(turn: Turn, criteria: Sequence[Criterion]) -> list[str]:

@@ -3,6 +3,7 @@
 from bot.conversation import grids, linking, objectives, projects, talk
 from bot.conversation.display import short
 from bot.conversation.turn import ANYONE, CLIENT, FIELD, ROLES, Answer, Ask, Reply, Turn, replies_of
+from bot.slow import slowly
 from engine.grid.editing import settle
 from engine.grid.model import Brief, Draft, Grid
 from engine.grid.reading.briefs import read_paragraph
@@ -27,7 +28,11 @@ def is_paragraph(turn: Turn, text: str) -> bool:
 
 
 def _scored(turn: Turn, text: str) -> Brief:
-    return score_brief(read_paragraph(text), objectives.scorer(turn, objectives.in_use(turn)))
+    criteria = objectives.in_use(turn)
+    key = turn.chosen and turn.chosen.id, repr(criteria), text
+    return slowly(
+        "scoring", key, lambda: score_brief(read_paragraph(text), objectives.scorer(turn, criteria))
+    )
 
 
 def score(turn: Turn, text: str) -> Reply:

@@ -1,14 +1,17 @@
 """Takes a stored message or job to its one transaction: the change, the replies, and "done"."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from bot.conversation import actions, invitations
+from bot.conversation import actions, invitations, linking
 from bot.conversation.router import Route, route
 from bot.conversation.turn import Answer, Ask, Reply, Turn, language_of, replies_of
+from bot.floods import MOST_JOBS, MOST_WAITING, Allowance
 from bot.messages import INCOMING, OUTGOING, Button, Incoming, Outgoing
+from bot.slow import Slow
 from bot.workshop import Workshop
 from engine.refusal import Refusal
 from prompts.catalog import say
@@ -20,16 +23,43 @@ from storage.questions import Question
 from storage.store import Store
 
 log = logging.getLogger(__name__)
-_MOST_JOB_STARTS = 5  # a job that keeps taking the process down with it is given up
+# What keeps taking the process down is given up: a message sooner, as its crashes also interrupt jobs.
+_MOST_CRASHES, _MOST_JOB_STARTS = 3, 5
 
 
 class Conversation:
     def __init__(self, store: Store, workshop: Workshop, on_reply: Callable[[], None]) -> None:
         self.store, self.workshop, self._on_reply = store, workshop, on_reply
+        self._strangers = Allowance(each=5, together=60, seconds=60)
+        self._flood_warnings = Allowance(each=1, together=60, seconds=60)
+
+    def foresee(self, waiting: Sequence[Received]) -> None:
+        """Has the model read the tasks of all these messages in one call. A wrong guess costs only time."""
+        tasks = []
+        for message in (INCOMING.validate_json(each.message) for each in waiting):
+            if message.text and (person := self._sender(message)):
+                with suppress(Exception, Slow):  # the message's handler will meet the same, and deal with it
+                    turn = self._turn(message, person)
+                    index = self.workshop.index(turn.opened)
+                    tasks += [(index, text) for text in linking.likely_tasks(turn, message.text)]
+        if tasks:
+            with suppress(Exception):
+                self.workshop.loaded.matcher.foresee(tasks)
+
+    def turn_away(self, message: Incoming) -> None:
+        if self._sender(message) and self._flood_warnings.take((message.platform, message.sender)):
+            self.refuse(message, Refusal("chat.flood", limit=MOST_WAITING), lambda: True)
 
     def handle(self, received: Received) -> None:
         message = INCOMING.validate_json(received.message)
         finish = partial(self.store.inbox.finish, received.id)
+        give_up = partial(
+            self.refuse, message, Refusal("chat.failed"), partial(self.store.inbox.set_aside, received.id)
+        )
+        if received.crashes >= _MOST_CRASHES:
+            log.error("Message %d was set aside: the process keeps ending with it in hand", received.id)
+            give_up()
+            return
         try:
             if person := self._sender(message):
                 turn = self._turn(message, person)
@@ -40,7 +70,7 @@ class Conversation:
             if may_pass(error):
                 raise
             log.exception("Message %d was set aside", received.id)
-            self.refuse(message, Refusal("chat.failed"), partial(self.store.inbox.set_aside, received.id))
+            give_up()
 
     def run_job(self, job: Job) -> None:
         message = INCOMING.validate_json(job.message)
@@ -94,6 +124,8 @@ class Conversation:
                 welcome = invitations.join(self.store, message)
                 if self._sender(message):
                     self.store.contacts.note(message.platform, message.sender, message.language)
+                elif not self._strangers.take((message.platform, message.sender)):
+                    return
                 refusal = "access.stranger" if message.sender else "access.anonymous"
                 self._queue(message, welcome or Reply(say(refusal, language_of(message.language))))
         self._on_reply()
@@ -120,6 +152,8 @@ class Conversation:
             questions.set_answer(question.id, value)
             settled = questions.last_message(question.id)
         for kind, data, holds in turn.jobs:
+            if self.store.inbox.jobs_of(message.platform, message.sender) >= MOST_JOBS:
+                raise Refusal("chat.too_many_jobs", limit=MOST_JOBS)
             place = message.platform, message.chat, message.sender
             self.store.inbox.add_job(place, project, INCOMING.dump_json(message).decode(), kind, data, holds)
         self.store.contacts.note(message.platform, message.sender, message.language)

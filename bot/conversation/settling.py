@@ -118,7 +118,7 @@ def run_retraining(turn: Turn, _: Mapping[str, Any]) -> Answer:
 
     criteria = grids.draft(turn).briefs[0].criteria
     agreed, present = agreed_set(turn, criteria), objectives.learned(turn, criteria)
-    outcome = retrain(turn.workshop.project_scorer(criteria, present), agreed)
+    outcome = retrain(turn.workshop.loaded.project_scorer(criteria, present), agreed)
     figures = {
         "before": rounds.decimal(turn, outcome.before, 2),
         "after": rounds.decimal(turn, outcome.after, 2),

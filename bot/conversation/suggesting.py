@@ -8,6 +8,7 @@ from bot.conversation.display import numbered, short, title
 from bot.conversation.linking import MAX_TASK
 from bot.conversation.turn import Answer, Ask, Option, Reply, Turn
 from bot.conversation.words import first_word, means
+from bot.slow import slowly
 from engine.plans.model import Activity
 from engine.refusal import Refusal
 from storage.questions import Question
@@ -51,7 +52,12 @@ def answer_which(turn: Turn, question: Question, value: str) -> Answer:
 
 
 def _offer(turn: Turn, activity: Activity, shown: Sequence[str] = (), seed: int = 0) -> Reply:
-    found = turn.workshop.suggester(turn.opened).suggest(activity.key, shown, seed)
+    opened = turn.opened
+    found = slowly(
+        "suggesting",
+        (opened.version, activity.key, *shown, seed),
+        lambda: turn.workshop.suggester(opened).suggest(activity.key, shown, seed),
+    )
     if not found:
         return turn.reply("suggesting.no_more" if shown else "suggesting.nothing", activity=title(activity))
     return _listed(turn, activity, [[each.text, each.confirmed_on] for each in found], shown, seed)

@@ -20,7 +20,7 @@ BASE = "sentence-transformers/all-MiniLM-L6-v2"
 SCALE = 20.0  # turns a cosine into a logit
 OUTSIDE, CHATTER = "(site life)", "(chatter)"  # two classes beside the packages
 MAX_TOKENS, _ROWS_AT_ONCE = 48, 16
-_REMEMBERED_WORDS = 20_000
+_REMEMBERED = 20_000
 Floats = NDArray[np.float32]
 OnProgress = Callable[[float], None]
 
@@ -77,7 +77,7 @@ class Encoder:
     heads: dict[str, Floats]
     labels: dict[str, list[str]]  # each head's classes
     name: str  # changes with the weights, for caches
-    _words: dict[str, Floats] = field(default_factory=dict)
+    _remembered: dict[str, Floats] = field(default_factory=dict)
 
     @classmethod
     def load(cls, store: ModelStore, adapter: Adapter | None = None) -> Self:
@@ -92,14 +92,14 @@ class Encoder:
             return np.zeros((0, self.heads["package"].shape[1]), np.float32)
         return pooled(self.model, self.tokenizer, texts, on_progress).cpu().numpy()
 
-    def embed_words(self, words: Sequence[str]) -> dict[str, Floats]:
-        """Remembered, since the field uses the same few thousand."""
-        found = {word: vector for word in words if (vector := self._words.get(word)) is not None}
-        new = [word for word in dict.fromkeys(words) if word not in found]
+    def embed_remembered(self, texts: Sequence[str]) -> dict[str, Floats]:
+        """The field uses the same few thousand words, and a task is read again once it is confirmed."""
+        found = {text: vector for text in texts if (vector := self._remembered.get(text)) is not None}
+        new = [text for text in dict.fromkeys(texts) if text not in found]
         found |= zip(new, self.embed(new), strict=True)
-        if len(self._words) > _REMEMBERED_WORDS:
-            self._words.clear()
-        self._words.update(found)
+        if len(self._remembered) > _REMEMBERED:
+            self._remembered.clear()
+        self._remembered.update(found)
         return found
 
     def tag(self, head: str, vectors: Floats, scale: float = SCALE) -> Floats:

@@ -1,6 +1,5 @@
 """The default pipeline: read the task, gather evidence, rank, and say how sure the answer is."""
 
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,9 +20,9 @@ from engine.matching.lumps import Lumps
 from engine.matching.memory import Memory
 from engine.matching.model import Candidate, Example, Match, Query, Reason, Verdict
 from engine.matching.ranker import Ranker
-from engine.matching.tasks import Task, read_tasks
+from engine.matching.tasks import Task, Written, read_tasks, sentence_of
 from engine.matching.ties import tie_breaks
-from engine.matching.vocabulary import is_small_talk
+from engine.matching.vocabulary import content_words, is_small_talk
 from engine.matching.wordings import WordingModel
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
@@ -48,8 +47,7 @@ class Matcher:
     def __init__(self, store: ModelStore, encoder: Encoder, wordings: WordingModel, ranker: Ranker) -> None:
         self.store, self.encoder, self.wordings, self.ranker = store, encoder, wordings, ranker
         self.lumps = Lumps(encoder, store.cache)
-        self._read: WeakKeyDictionary[ScheduleIndex, dict[Example, Task]] = WeakKeyDictionary()
-        self.lock = threading.RLock()
+        self._read: WeakKeyDictionary[ScheduleIndex, dict[Written, Task]] = WeakKeyDictionary()
 
     @classmethod
     def load(cls, store: ModelStore) -> Self:
@@ -87,21 +85,28 @@ class Matcher:
     def memory(self, index: ScheduleIndex, examples: Sequence[Example]) -> Memory:
         """Built from the links as they stand, so a confirmation counts at once and an undo unlearns."""
         examples = [each for each in examples if each.key is None or each.key in index.row_of]
-        with self.lock:
-            known = self._read.get(index, {})
-        new = [each for each in examples if each not in known]
-        known = known | dict(
-            zip(new, read_tasks([(e.text, e.context) for e in new], index, self.encoder), strict=True)
-        )
-        with self.lock:
-            self._read[index] = known
-        return Memory(index, [(known[each], index.row_of.get(each.key or "")) for each in examples])
+        known, new = self._read.setdefault(index, {}), self.unread(index, examples)
+        known.update(dict(zip(new, read_tasks(new, index, self.encoder), strict=True)))
+        return Memory(index, [(known[e.text, e.context], index.row_of.get(e.key or "")) for e in examples])
+
+    def unread(self, index: ScheduleIndex, examples: Sequence[Example]) -> list[Written]:
+        known = self._read.get(index, {})
+        return [
+            (each.text, each.context)
+            for each in examples
+            if (each.text, each.context) not in known and (each.key is None or each.key in index.row_of)
+        ]
+
+    def foresee(self, tasks: Sequence[tuple[ScheduleIndex, str]]) -> None:
+        """Encodes tasks of any projects together, so that matching each one need not call the model."""
+        sentences = [sentence_of((text, ()), index) for index, text in tasks]
+        self.encoder.embed_remembered([*sentences, *(w for each in sentences for w in content_words(each))])
 
     def weigh(
         self, index: ScheduleIndex, queries: Sequence[Query], memory: Memory
     ) -> Iterator[tuple[Task, Evidence]]:
         tasks = read_tasks([(query.text, query.context) for query in queries], index, self.encoder)
-        word_vectors = self.encoder.embed_words([word for task in tasks for word in task_words(task)])
+        word_vectors = self.encoder.embed_remembered([word for task in tasks for word in task_words(task)])
         for query, task in zip(queries, tasks, strict=True):
             ties = tie_breaks(index, query)
             yield task, gather(task, index, memory, self.encoder, self.wordings, word_vectors, ties)

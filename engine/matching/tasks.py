@@ -12,6 +12,7 @@ from engine.matching.vocabulary import content_words
 from engine.progress.stated import read_stated
 
 MAX_WORDS, _MAX_CHARACTERS = 40, 1_000
+Written = tuple[str, tuple[str, ...]]  # a task's text, and its sheet's context
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,21 +26,29 @@ class Task:
     vector: Floats
 
 
-def read_tasks(
-    texts: Sequence[tuple[str, tuple[str, ...]]], index: ScheduleIndex, encoder: Encoder
-) -> list[Task]:
-    """From each task's text and its sheet's context."""
-    parts = []
-    for text, context in texts:
-        stated = read_stated(text[:_MAX_CHARACTERS])
-        *around, located = [index.gazetteer.locate(each) for each in (*context, stated.task)]
-        place = {kind: values for each in (*around, located) for kind, values in each.place.items()}
-        work = respell_task(" ".join(normalise(located.work).split()[:MAX_WORDS]), index.words.number)
-        parts.append(
-            (stated.task, stated.percent, place, work, normalise(" ".join(each.work for each in around)))
-        )
-    vectors = encoder.embed([f"{context} {work}".strip() for *_, work, context in parts])
+def _taken_apart(written: Written, index: ScheduleIndex) -> tuple[str, float | None, Place, str, str]:
+    text, context = written
+    stated = read_stated(text[:_MAX_CHARACTERS])
+    *around, located = [index.gazetteer.locate(each) for each in (*context, stated.task)]
+    place = {kind: values for each in (*around, located) for kind, values in each.place.items()}
+    work = respell_task(" ".join(normalise(located.work).split()[:MAX_WORDS]), index.words.number)
+    return stated.task, stated.percent, place, work, normalise(" ".join(each.work for each in around))
+
+
+def _sentence(work: str, context: str) -> str:
+    return f"{context} {work}".strip()
+
+
+def sentence_of(written: Written, index: ScheduleIndex) -> str:
+    """What the encoder reads of a task."""
+    return _sentence(*_taken_apart(written, index)[3:])
+
+
+def read_tasks(texts: Sequence[Written], index: ScheduleIndex, encoder: Encoder) -> list[Task]:
+    parts = [_taken_apart(written, index) for written in texts]
+    sentences = [_sentence(*part[3:]) for part in parts]
+    vectors = encoder.embed_remembered(sentences)
     return [
-        Task(*part, frozenset(map(stem, content_words(part[3]))), vector)
-        for part, vector in zip(parts, vectors, strict=True)
+        Task(*part, frozenset(map(stem, content_words(part[3]))), vectors[sentence])
+        for part, sentence in zip(parts, sentences, strict=True)
     ]
