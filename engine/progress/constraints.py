@@ -8,7 +8,7 @@ from datetime import date
 from engine.matching.text import cut, fold
 from engine.progress.model import FieldTask, Mention
 
-_BEING = r"(?:\b(?:is|are|was|we're|we are|they're|it's|still|now|got|e|siamo|ancora|esta\w*|seguimos) )*"
+_BEING = r"(?:\b(?:is|are|was|we're|we are|they're|it's|still|now|got|e|siamo|ancora|esta\w*|seguimos) ){0,6}"
 _STOPPED = r"blocked|held up|on hold|stuck|stalled|bloccat[oaie]|ferm[oi]|bloquead[oa]s?|parad[oa]s?"
 _NOT = r"(?<!not )(?<!n't )(?<!longer )(?<!non )(?<!no )"
 WAITING = re.compile(
@@ -16,7 +16,7 @@ WAITING = re.compile(
     rf"|(?:{_STOPPED}) (?:by|until|pending|da|por)"
     r"|(?:blocked|held up|on hold) (?:on|for)(?! (?:level|lvl|l?\d))"
     r"|in attesa d\w+|aspett(?:iamo|ando)|esperando)"
-    r"[ '](?:the |an? |il |la |el |los |las )?(?P<cause>[^,;.?]+))(?![^,;.]*\?)"
+    r"[ '](?:the |an? |il |la |el |los |las )?(?P<cause>[^,;.?]++))(?!\?)"
 )
 BLOCKED = re.compile(
     rf"{_NOT}{_BEING}{_NOT}\b(?P<said>(?:{_STOPPED})(?: ?: ?[^,;.]+)?)(?=\s*(?:$|[,;.!–—-]))"

@@ -41,7 +41,7 @@ _MONTH, _NTH = "|".join(_MONTHS), "(?:st|nd|rd|th)"
 _PLACES = r"level|lvl|floor|zone|area|building|bldg|piano|unit|phase"
 _NO_PLACE = "".join(rf"(?<!{word} )" for word in _PLACES.split("|"))
 DAY = re.compile(
-    r"(?:\b(?:on|by|as of|since|for|the|il|la|entro|da|al|el|para|desde) )*(?<![\w/.-])(?:"
+    r"(?:\b(?:on|by|as of|since|for|the|il|la|entro|da|al|el|para|desde) ){0,4}(?<![\w/.-])(?:"
     r"(?P<iso>\d{4}-\d\d-\d\d)"
     rf"|(?:(?:{'|'.join(_WEEKDAYS)}),? )?(?:"
     rf"{_NO_PLACE}(?P<d>\d\d?){_NTH}?(?: of | de |[ -])(?P<m>{_MONTH})(?! \d\d?\b)"

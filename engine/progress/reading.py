@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import islice
 
 from engine.matching.place_words import CARDINALS
 from engine.matching.text import cut, fold
@@ -13,12 +14,13 @@ from engine.progress.model import Facts
 from engine.progress.stated import read_stated
 from engine.refusal import Refusal
 
+_MOST_DAYS = 10  # each costs a reading of its clause, and a report has two or three
 _BREAK = re.compile(r"[;!?\n]|(?<!\d)[,.]|[,.](?!\d)| (?:but|ma|pero|[-–—]) ")
 _COUNTS = {word: float(number) for word, number in CARDINALS.items() if number.isdecimal()}
 _COUNTS |= dict.fromkeys(("a", "an", "un", "una", "otro", "otra", "un altro", "un'altra"), 1.0)
 _COUNTS |= {"a couple of": 2.0, "a couple": 2.0, "couple": 2.0, "half a": 0.5}
 _REMAINING = re.compile(
-    r"(?P<lead>\b(?:(?:we|it|they|still|only|will|ci) )*"
+    r"(?P<lead>\b(?:(?:we|it|they|still|only|will|ci) ){0,6}"
     r"(?:needs?|serv(?:e|ono)|manca(?:no)?|restano|faltan?|quedan?|necesita\w*) )?"
     r"(?:\b(?:about|maybe|roughly|circa|just) )?(?P<another>\b(?:another|ancora|altr[ie]) )?"
     rf"(?P<count>(?<![\w.,])(?:\d{{1,3}}(?:[.,]\d+)?"
@@ -28,8 +30,9 @@ _REMAINING = re.compile(
     r"(?P<tail> (?:left|to go|remaining|more|mas|rimanenti))?"
     r"(?: to (?:finish|complete)\b)?(?: (?:on|for|per|de)\b)?"
 )
+_DENIAL = re.compile(r"(?:\bnot|n't|\bno|\bnon) $")
 _STARTED = re.compile(
-    r"\b(?:(?:we|they|was|were|has|have|is|just|got|abbiamo|e|ya|se) )*(?:started|began|begun|kicked off"
+    r"\b(?:(?:we|they|was|were|has|have|is|just|got|abbiamo|e|ya|se) ){0,6}(?:started|began|begun|kicked off"
     r"|in progress|under ?way|(?:iniziat|cominciat)[oaie]|in corso"
     r"|empez(?:amos|aron|o)|comenz(?:amos|aron|o))\b"
 )
@@ -45,7 +48,7 @@ _PAST = re.compile(r"\b(?:\w{2,}ed|hung|dug|laid|built|was|were|did|abbiamo)\b")
 _INTENDS = r"(?:we|will|we'll|should|gonna|going to|plan(?:ning)? to|to be|be|is|scheduled)"
 _BEGINS = r"start(?:ing|s)?|begin(?:ning|s)?|iniziamo|partiamo|empezamos"
 _ENDS = r"(?<!and )(?<!& )(?:finish(?:ing|es|ed)?|done|completed?|finiamo)"
-_PROMISE_BEFORE_DAY = re.compile(rf"\b(?:{_INTENDS} )*(?:(?:{_BEGINS}|{_ENDS}) )?$")
+_PROMISE_BEFORE_DAY = re.compile(rf"\b(?:{_INTENDS} ){{0,6}}(?:(?:{_BEGINS}|{_ENDS}) )?$")
 _PROMISE_OPENING = re.compile(rf"\s*(?:{_INTENDS} )*(?:(?:{_BEGINS}|finishing) )?")
 _REASON = re.compile(r"\b(?:because(?: of)?|due to|a causa d\w+|perche|porque) ([^,;.\n]+)")
 _UNITS = {
@@ -72,7 +75,7 @@ _OUTPUT = re.compile(
 _SO_FAR = re.compile(r"\b(?:so far|to date|in total|finora|in tutto)\b")
 _DONE_WORD = re.compile(r"\b(?:done|completed?|finished|fatt[ie])\b")
 _UNFINISHED = re.compile(
-    r"(?i)[\s,]*\b(?:is |was )?(?:not|isn['’]t|nearly|almost|non|quasi)"
+    r"(?i)(?<![\s,])[\s,]*\b(?:is |was )?(?:not|isn['’]t|nearly|almost|non|quasi)"
     r" (?:done|finished|complete|finit.)(?: yet)?$"
 )
 _EMPTY = re.compile(
@@ -146,7 +149,7 @@ class _Reader:
         for found in _REMAINING.finditer(self.folded):
             further = found["another"] or found["more"] or found["tail"]
             count = (found["count"] or "").strip()
-            denied = re.search(r"(?:\bnot|n't|\bno|\bnon) $", self.folded[: found.start()])
+            denied = _DENIAL.search(found.string, max(found.start() - 4, 0), found.start())
             if (
                 (further or found["lead"])
                 and (count or found["another"])
@@ -212,7 +215,7 @@ class _Reader:
                     self.blank(first + so_far.start(), first + so_far.end())
 
     def days(self) -> None:
-        for found in DAY.finditer(self.folded):
+        for found in islice(DAY.finditer(self.folded), _MOST_DAYS):
             first, last = self.clause(found)
             clause = self.folded[first:last]
             if self.asks(found):
@@ -263,7 +266,7 @@ def read_report(text: str, today: date) -> Report:
     task = rest if percent is None else read_stated(rest).task
     if task != text:
         task = _UNFINISHED.sub("", task)
-        task = re.sub(r"(?i)^(?:and|but|on)\s+|[\s,]+(?:and|but|is|was)$", "", task)
+        task = re.sub(r"(?i)^(?:and|but|on)\s+|(?<![\s,])[\s,]+(?:and|but|is|was)$", "", task)
     return Report("" if facts != Facts() and _EMPTY.fullmatch(fold(task)) else task, facts, reader.day)
 
 

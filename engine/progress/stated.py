@@ -36,7 +36,7 @@ _NO_FRACTION = re.compile(rf"[ -]?(?:an? )?{phrases.NO_FRACTION}")
 _NUMBERED = re.compile(rf"{phrases.NUMBERED}\s$")
 _DONE, _IN_PLACE = re.compile(rf"{phrases.DONE}|✅"), re.compile(phrases.IN_PLACE)
 
-_COUNT = rf"\d[\d,]*|{'|'.join(CARDINALS)}"
+_COUNT = rf"\d[\d,]{{0,15}}|{'|'.join(CARDINALS)}"
 _PERCENT = re.compile(
     rf"(?<![\w.,])(?:(?:\d+\s?(?:-|to)\s?)?(\d{{1,3}}(?:[.,]\d+)?)|({'|'.join(phrases.TENS)})([ -]five)?)"
     r"\s?(?:%|per\s?cent\b|pct\b|por\s?ciento\b|per\s?cento\b)"
