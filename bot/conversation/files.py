@@ -19,7 +19,7 @@ from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_ro
 from bot.conversation.words import means
 from engine.plans.model import Lookahead, ReadOptions, Schedule
 from engine.plans.reading import SentFile
-from engine.plans.refusals import Ambiguity
+from engine.plans.refusals import Ambiguity, NotAPlan
 from engine.plans.review_sheet import read_review
 from engine.progress.status_sheet import read_statuses
 from engine.refusal import Refusal
@@ -77,6 +77,9 @@ def _read_plan(
     """The plan, how it was read and a note of the earlier answers that were used; or else a question."""
     try:
         return file.plan(options), options, remembered
+    except NotAPlan:
+        tender_files.refuse_extra_columns(turn, file)
+        raise
     except Ambiguity as ambiguity:
         doubt = "|".join((ambiguity.field, *ambiguity.choices))
         earlier = turn.chosen and turn.store.lookaheads.layout(turn.chosen.id, turn.person.id, doubt)

@@ -46,3 +46,10 @@ def _of_client(turn: Turn, name: str, sheets: Sequence[Sheet]) -> Answer | None:
     if same and fits and (weights := standard_in(sheets, [each.code for each in present])):
         return comparing.set_standard(turn, name, present, weights)
     return objectives.adopt(turn, listed) if listed else None
+
+
+def refuse_extra_columns(turn: Turn, file: SentFile) -> None:
+    """For a sheet that proved to be no plan. From someone who also sends plans, `take` let it pass."""
+    for _, _, columns in headers(file.sheets(quietly=True), "code", "name", "description", "weight"):
+        if turn.roles() & CLIENT and "code" in columns and ("weight" in columns or len(columns) == 3):
+            raise Refusal("objectives.extra_columns")

@@ -114,14 +114,12 @@ def returned_in(sheets: Sequence[Sheet]) -> Returned | None:
             owners, rows, strays = set(), [], []
             for row in range(header + 1, len(sheet.rows)):
                 reference, answer, reason = (
-                    sheet.text(row, columns.get(role)) for role in ("reference", "answer", "reason")
+                    sheet.entry(row, columns.get(role)) for role in ("reference", "answer", "reason")
                 )
                 if found := _REFERENCE.fullmatch(reference):
                     owners.add((int(found[1]), int(found[2])))
-                    if "%" in sheet.look(row, columns["answer"]).number_format and typed.number(answer):
-                        answer = f"{100 * (typed.number(answer) or 0):.10g}%"
                     rows += [(row + 1, int(found[3]) - 1, answer, reason)] if answer else []
-                elif answer and len(sheet.filled(row)) > 2:  # more than a total of the member's own
+                elif answer and len(sheet.filled(row)) > 2 and not sheet.is_total(row):
                     strays.append(row + 1)
             if len(owners) > 1:
                 raise Refusal("rounds.mixed_sheet")

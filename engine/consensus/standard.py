@@ -6,10 +6,7 @@ from engine.consensus import typed
 from engine.grid.codes import first_code
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import headers
-from engine.plans.text import plain
 from engine.refusal import Refusal
-
-_TOTALS = ("total", "totale", "sum", "somma")
 
 
 def standard_in(sheets: Sequence[Sheet], codes: Sequence[str]) -> dict[str, float]:
@@ -23,10 +20,9 @@ def standard_in(sheets: Sequence[Sheet], codes: Sequence[str]) -> dict[str, floa
 def _weights(sheet: Sheet, start: int, columns: dict[str, int], codes: Sequence[str]) -> dict[str, float]:
     weights: dict[str, float] = {}
     for row in range(start, len(sheet.rows)):
-        written, figure = sheet.text(row, columns["code"]), sheet.text(row, columns["weight"])
+        written, figure = sheet.text(row, columns["code"]), sheet.entry(row, columns["weight"])
         code, rest = first_code(codes, written)
-        is_total = any(plain(str(sheet.cell(row, column))) in _TOTALS for column in sheet.filled(row))
-        if not code and (is_total or not figure):
+        if not code and (sheet.is_total(row) or not figure):
             continue
         if not code or rest or code in weights:
             raise Refusal("comparing.bad_code", row=row + 1, code=written[:30])

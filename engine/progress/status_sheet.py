@@ -78,11 +78,9 @@ def status_workbook(
 
 
 def _written(sheet: Sheet, row: int, column: int) -> str:
-    """A pasted 60% is stored as 0.6."""
+    """A 60% that was pasted without its format is 0.6."""
     value = sheet.cell(row, column)
-    if isinstance(value, int | float) and ("%" in sheet.look(row, column).number_format or 0 < value < 1):
-        return f"{100 * value:g}%"
-    return sheet.text(row, column)
+    return f"{100 * value:g}%" if isinstance(value, float) and 0 < value < 1 else sheet.entry(row, column)
 
 
 def read_statuses(sheets: Sequence[Sheet]) -> list[StatusRow] | None:

@@ -48,3 +48,8 @@ def test_a_bad_list_changes_nothing(cleo, members, send):
 )
 def test_codes_are_read_as_typed(text, codes, rest):
     assert leading_codes(["L.1", "L.10", "E.2", "1", "1.2"], text) == (codes, rest)
+
+
+def test_someone_who_also_sends_schedules_is_told_of_an_extra_column(site, send):
+    aims = "code,name,description,source\nH.1,Light,Daylit wards,Council\nH.2,Quiet,Silent nights,Council\n"
+    assert "keep only the columns" in send(site.admin, "aims.csv", aims)[0].text

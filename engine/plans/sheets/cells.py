@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from engine.plans.text import tidy
+from engine.plans.text import plain, tidy
 
 Cell = str | float | date
+_TOTALS = ("total", "totale", "sum", "somma")
 
 
 class Look(NamedTuple):
@@ -14,6 +15,7 @@ class Look(NamedTuple):
     fill: str = ""  # blank for none or white; otherwise only good for comparing
     indent: int = 0
     number_format: str = ""
+    error: str = ""  # such as #REF!, where a formula failed; the cell itself is blank
 
 
 class Merge(NamedTuple):
@@ -54,6 +56,16 @@ class Sheet:
             if float(padded) == value:
                 return padded
         return f"{value:.15g}"
+
+    def entry(self, row: int, column: int | None) -> str:
+        """An answer that someone filled in: a percent keeps its sign, and a failed formula is no blank."""
+        value, look = self.cell(row, column), self.look(row, column)
+        if isinstance(value, float) and "%" in look.number_format:
+            return f"{100 * value:.10g}%"
+        return look.error or self.text(row, column)
+
+    def is_total(self, row: int) -> bool:
+        return any(plain(cell) in _TOTALS for cell in self.rows[row] if isinstance(cell, str))
 
     def look(self, row: int, column: int | None) -> Look:
         return PLAIN if column is None or row not in self.looks else self.looks[row].get(column, PLAIN)

@@ -81,7 +81,10 @@ def _xlsx(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None:
                     column = (
                         _column(cell.attrib["r"].rstrip("0123456789")) if "r" in cell.attrib else column + 1
                     )
-                    _set(sheet, row, column, styles.get(cell.get("s", "0"), PLAIN))
+                    look = styles.get(cell.get("s", "0"), PLAIN)
+                    if cell.get("t") == "e":
+                        look = look._replace(error=cell.findtext("{*}v", ""))
+                    _set(sheet, row, column, look)
 
 
 @cache
