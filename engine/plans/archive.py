@@ -14,8 +14,14 @@ from engine.refusal import Refusal
 _PLANS = {".xer", ".xml", ".mpp", ".mpx", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv"}
 
 
+def is_document(data: bytes) -> bool:
+    with _opened(data) as archive:
+        return any(name.startswith("word/document") for name in archive.namelist())
+
+
 def is_workbook(data: bytes) -> bool:
     with _opened(data) as archive:
+        _check_members(archive)
         names = set(archive.namelist())
         if "mimetype" in names:
             return b"spreadsheet" in _read(archive, "mimetype")
@@ -25,6 +31,7 @@ def is_workbook(data: bytes) -> bool:
 def unpack(data: bytes, wanted: str | None) -> tuple[bytes, str]:
     """The plan inside, and its name."""
     with _opened(data) as archive:
+        _check_members(archive)
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             raise NotAPlan  # a document or a presentation
         files = [
@@ -41,6 +48,15 @@ def unpack(data: bytes, wanted: str | None) -> tuple[bytes, str]:
         return _read(archive, name), PurePosixPath(name).name
 
 
+def _check_members(archive: zipfile.ZipFile) -> None:
+    members = archive.infolist()
+    check("unzipped", sum(member.file_size for member in members) / MEGABYTE)
+    if any(member.flag_bits & 1 for member in members):
+        raise Refusal("files.password")
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise Refusal("files.zip_method")
+
+
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:
     with archive.open(name) as member:
         # Asking for the stated size bounds the memory even where that size is a lie.
@@ -52,14 +68,6 @@ def _opened(data: bytes) -> Iterator[zipfile.ZipFile]:
     check("members", data.count(b"PK\x01\x02"))
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
-            check("unzipped", sum(member.file_size for member in members) / MEGABYTE)
-            if any(member.flag_bits & 1 for member in members):
-                raise Refusal("files.password")
-            if any(
-                member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members
-            ):
-                raise Refusal("files.zip_method")
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError):
         raise Refusal("files.damaged") from None

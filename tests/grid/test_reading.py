@@ -170,6 +170,7 @@ def swollen_word():
         (lambda: blank_pages(1), "briefs.no_sentences"),
         (swollen_word, "briefs.limit_markup"),
         (lambda: b"Una frase. " * (LIMITS["sentences"] + 1), "briefs.limit_sentences"),
+        (lambda: b"- a\n" * (LIMITS["lines"] + 1), "briefs.limit_lines"),
         (lambda: b"{\\rtf1 testo}", "briefs.other_format"),
         (lambda: b"", "files.empty"),
     ],
@@ -206,3 +207,11 @@ def test_own_objectives_are_read_as_people_save_them():
     assert read_criteria(typed) == clean and [each.code for each in clean] == ["H.1", "H.2"]
     with pytest.raises(Refusal, match="Row 3 repeats"):
         read_criteria(b"code,name,description\nH.1,a,b\nh.1,c,d\n")
+
+
+@pytest.mark.parametrize("make", [as_word, lambda: typeset(SECTIONS)], ids=["word", "pdf"])
+def test_a_zipped_schedule_is_no_brief_for_the_document_beside_it(make):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("narrative", make())
+        archive.writestr("update.xer", demo_file(SCHEDULE).content)
+    assert not is_brief(saved.getvalue(), "update.zip")

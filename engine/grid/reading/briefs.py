@@ -11,6 +11,7 @@ from engine.grid.reading.lines import Line, with_headings, without_contents
 from engine.grid.reading.sentences import clean, sentences_in
 from engine.grid.reading.text import read_markdown, read_text
 from engine.grid.routing import PARAGRAPH, paragraph_odds
+from engine.plans import archive
 from engine.plans.limits import MEGABYTE
 from engine.plans.refusals import NotAPlan
 from engine.plans.text import decode
@@ -33,11 +34,12 @@ _SCHOOL = re.compile(
 
 
 def _is_pdf(data: bytes) -> bool:
-    return b"%PDF-" in data[:1024]
+    return b"%PDF-" in data[:1024] and not data.startswith(b"PK\x03\x04")
 
 
 def _is_word(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04") and b"word/document" in data
+    """A workbook or a zip may hold a Word file, whose names then stand among its own bytes."""
+    return data.startswith(b"PK\x03\x04") and b"word/document" in data and archive.is_document(data)
 
 
 def is_brief(data: bytes, name: str) -> bool:
@@ -100,6 +102,7 @@ def _decoded(data: bytes, name: str) -> str:
     except NotAPlan:
         raise Refusal("briefs.other_format", name=name) from None
     check("characters", len(text))
+    check("lines", len(text.splitlines()))
     return text
 
 

@@ -8,6 +8,7 @@ LIMITS = {
     "markup": 20,  # megabytes of those that are not pictures
     "pages": 500,
     "characters": 1_500_000,
+    "lines": 100_000,  # or a Word file's paragraphs, empty ones too
     "sentences": 10_000,
 }
 

@@ -44,6 +44,7 @@ def read_word(data: bytes) -> list[Line]:
         raise Refusal("files.damaged") from None
     body = document.element.body
     etree.strip_elements(body, *_COPIES)
+    check("lines", body.xpath("count(.//w:p)"))
     paged, page, lines = next(body.iter(_PAGE), None) is not None, 1, []
     for paragraph in body.iter(_P):
         own = [e for e in paragraph.iter(_T, _PAGE, *_SPACES) if next(e.iterancestors(_P)) is paragraph]
