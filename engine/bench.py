@@ -17,6 +17,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import GPT2LMHeadModel
 
+from engine.grid.examples import written_examples
 from engine.grid.reading.briefs import read_paragraph
 from engine.grid.scorer import Scorer
 from engine.grid.scoring import score_brief
@@ -31,7 +32,6 @@ from engine.speech.hints import hints
 from engine.speech.whisper import Listener
 from engine.suggesting import sampling
 from engine.suggesting.suggester import Suggester
-from engine.training.grid_data import written_examples
 from engine.training.projects import Project
 
 log = logging.getLogger(__name__)

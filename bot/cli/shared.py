@@ -69,16 +69,16 @@ def read_schedule(path: Path, **options: Any) -> "Schedule":
 
 
 def read_examples(path: Path, schedule: "Schedule") -> list["Example"]:
-    """From a CSV of `task,activity_id`. An empty id means outside the schedule."""
+    """From a CSV of `task,activity_id`."""
     from bot.channels.terminal import read_file
     from engine.matching.model import Example
     from engine.plans.reading import read_links
 
     keys = {activity.id.casefold(): activity.key for activity in schedule.activities}
     links = read_links(read_file(path).content)
-    if unknown := [cited for _, cited in links if cited and cited.casefold() not in keys]:
+    if unknown := [cited for _, cited in links if cited.casefold() not in keys]:
         raise Refusal("command.unknown_id", id=unknown[0], path=path)
-    return [Example(task, keys.get(cited.casefold())) for task, cited in links]
+    return [Example(task, keys[cited.casefold()]) for task, cited in links]
 
 
 @contextmanager

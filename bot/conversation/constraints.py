@@ -6,12 +6,12 @@ from bot.conversation import linking, reporting
 from bot.conversation.display import short
 from bot.conversation.proposals import ledger_of
 from bot.conversation.turn import Answer, Ask, Option, Reply, Turn, in_rows
+from engine.matching.text import stems
 from engine.progress.constraints import Constraint, Lifting, cause_in, open_constraints
 from engine.progress.explain import short_day
 from engine.progress.model import Facts
 from engine.progress.reading import Report
 from engine.refusal import Refusal
-from engine.talk.wording import stems
 from storage.questions import Question
 
 _OFFERED = 8

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from bot.conversation import linking, reporting, reviewing, walking
 from bot.conversation.turn import Answer, Turn, replies_of
-from engine.matching.text import fold
+from engine.matching.text import fold, stems
 from engine.progress.reading import Report, read_report
 from engine.refusal import Refusal
 from engine.talk.corrections import Correction, corrected
 from engine.talk.items import split
-from engine.talk.wording import stems
 from storage.reports import Said
 
 _NO_REPORT = ("answer", "chatter", "paragraph", "photo")  # replies after which "I meant…" is not about one

@@ -1,8 +1,6 @@
 """Several sets of weights in one picture, a row for each objective."""
 
-import io
 import textwrap
-import warnings
 from collections.abc import Mapping, Sequence
 
 from matplotlib.artist import Artist
@@ -10,6 +8,7 @@ from matplotlib.figure import Figure
 
 from engine.consensus.comparing import Weights
 from engine.grid.model import Criterion
+from engine.grid.writing.chart import as_png
 from prompts.catalog import Language
 
 _BARS = ("#a9c3da", "#f0cf9c")
@@ -51,7 +50,4 @@ def side_by_side(
     for text in legend.get_texts():
         text.set_parse_math(False)
     figure.suptitle(textwrap.shorten(title, 70, placeholder="…"), fontsize=11, parse_math=False)
-    picture = io.BytesIO()
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # a glyph that the font lacks
-        figure.savefig(picture, format="png")
-    return picture.getvalue()
+    return as_png(figure)

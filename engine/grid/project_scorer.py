@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 
 from engine.grid.criteria import list_key
+from engine.grid.examples import written_examples
 from engine.grid.learning import Array, Learned, Seen, most_telling
 from engine.grid.model import Criterion, Labels
 from engine.grid.scorer import Scorer
 from engine.grid.scorer_features import Encoder, ngram_counts, tidy
 from engine.models.store import ModelStore
-from engine.training.grid_data import written_examples
 
 Agreed = Mapping[str, Collection[str]]  # sentences, with the codes that they state
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

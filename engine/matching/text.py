@@ -56,6 +56,10 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
+def stems(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS)
+
+
 def cut(text: str, spans: list[tuple[int, int]]) -> str:
     """The text without the spans, and without the punctuation that they leave stranded."""
     kept, position = [], 0

@@ -68,7 +68,7 @@ class Activity:
     wbs_code: str = ""  # as P6's import workbook wants it, such as "TOWER.2.1"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Schedule:
     name: str
     activities: tuple[Activity, ...]

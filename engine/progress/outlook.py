@@ -4,16 +4,17 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import cache
 
 from engine.matching.outline import describe
 from engine.matching.place_table import overlap
 from engine.matching.places import LOOSE
+from engine.matching.text import stems
+from engine.plans.derived import per_schedule
 from engine.plans.model import Activity, Schedule
 from engine.progress.constraints import Constraint, open_constraints
 from engine.progress.ledger import Ledger
 from engine.progress.model import Mention, Standing
-from engine.talk.wording import stems
 
 _FAR, _WEEK = timedelta(14), timedelta(6)
 _AREA = ("area", "zone", "zona", "location")
@@ -29,7 +30,7 @@ class Layout:
         self._places = [each.place for each in described]
         pairs = zip(schedule.activities, described, strict=True)
         self.field_work = [a for a, each in pairs if each.stage == "work" and a.kind == "task"]
-        read = lru_cache(maxsize=None)(stems)
+        read = cache(stems)
         self._words = [
             frozenset[str]().union(*map(read, (a.name, *a.wbs, self.area(a), self.responsible(a))))
             for a in schedule.activities
@@ -68,9 +69,7 @@ class Layout:
         return [each.casefold() for each in (cited, self.area(activity), self.responsible(activity))]
 
 
-@lru_cache(maxsize=4)
-def layout_of(schedule: Schedule) -> Layout:
-    return Layout(schedule)
+layout_of = per_schedule(Layout)
 
 
 def by_urgency(activity: Activity) -> tuple[float, date]:

@@ -2,17 +2,15 @@
 
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
-from importlib.metadata import distribution
 from io import BytesIO
 from xml.sax.saxutils import escape
 
 from reportlab.graphics.shapes import Drawing, Line, Rect, String
 from reportlab.lib.colors import Color, HexColor, white
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, Image, Paragraph, Table
 
+from engine.pdf_fonts import BOLD, FONT
 from engine.progress.days import monday_of
 from engine.progress.explain import short_day
 from engine.progress.pictures import Picture
@@ -20,10 +18,6 @@ from prompts.catalog import Language
 
 WIDTH = 515.0
 NAVY, RED, AMBER, GREY, PALE = map(HexColor, ("#1F3A5F", "#B3261E", "#E09F3E", "#666666", "#E9EDF2"))
-FONT, BOLD = "DejaVuSans", "DejaVuSans-Bold"  # PDF's own fonts have no Cyrillic or Greek
-for _name in (FONT, BOLD):
-    _file = distribution("matplotlib").locate_file(f"matplotlib/mpl-data/fonts/ttf/{_name}.ttf")
-    registerFont(TTFont(_name, str(_file)))
 _STYLES = {
     "title": ParagraphStyle("title", fontName=BOLD, fontSize=18, leading=23, textColor=NAVY),
     "section": ParagraphStyle(

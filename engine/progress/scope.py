@@ -10,7 +10,8 @@ from engine.lexicon.entries import Package, packages
 from engine.matching.outline import describe
 from engine.matching.place_table import overlap
 from engine.matching.places import Place
-from engine.matching.text import STOP_WORDS, stem, words
+from engine.matching.text import stem, stems
+from engine.plans.derived import per_schedule
 from engine.plans.model import Activity, Schedule
 
 Stems = frozenset[str]
@@ -24,7 +25,7 @@ _FILLER = frozenset(
 
 
 def _stems(text: str) -> Stems:
-    return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS) - _FILLER
+    return stems(text) - _FILLER
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,6 +144,4 @@ def _without_id(text: str, activity: Activity) -> str:
     return re.sub(rf"(?i){mark}(?<![\w-]){re.escape(activity.id)}(?![\w-])", " ", text)
 
 
-@lru_cache(maxsize=4)
-def scopes_of(schedule: Schedule) -> Scopes:
-    return Scopes(schedule)
+scopes_of = per_schedule(Scopes)

@@ -5,9 +5,11 @@ from datetime import date, timedelta
 
 from engine.matching.index import ScheduleIndex
 from engine.matching.place_table import overlap
+from engine.matching.places import LOOSE
 from engine.matching.text import normalise, stem
 from engine.matching.vocabulary import content_words
 from engine.plans.model import Activity, Schedule
+from engine.progress.days import monday_of
 
 _STALE = timedelta(weeks=8)
 
@@ -22,7 +24,7 @@ def window(schedule: Schedule, today: date, weeks: int, first: date | None = Non
     """Whole weeks from a Monday: this one's, or from Thursday on the next."""
     stale = not first and schedule.data_date is not None and today - schedule.data_date > _STALE
     day = first or (schedule.data_date if stale and schedule.data_date else today)
-    monday = day - timedelta(day.weekday()) + timedelta(weeks=not first and day.weekday() >= 3)
+    monday = monday_of(day) + timedelta(weeks=not first and day.weekday() >= 3)
     return Window(tuple(monday + timedelta(n) for n in range(7 * weeks)), stale)
 
 
@@ -44,7 +46,7 @@ def due(index: ScheduleIndex, days: tuple[date, ...], scope: str = "") -> list[A
         activity, described = index.activities[row], index.described[row]
         stated = frozenset[str]().union(*described.place.values())
         if not all(
-            overlap(values, described.place.get(kind, stated if kind == "loose" else frozenset()))
+            overlap(values, described.place.get(kind, stated if kind == LOOSE else frozenset()))
             for kind, values in located.place.items()
         ):
             return False

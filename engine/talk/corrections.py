@@ -6,12 +6,11 @@ from datetime import date
 from typing import Literal
 
 from engine.matching.places import LOOSE, Gazetteer
-from engine.matching.text import cut, fold
+from engine.matching.text import cut, fold, stems
 from engine.progress.days import DAY
 from engine.progress.model import Facts
 from engine.progress.phrases import TENS
 from engine.progress.reading import Report, read_report
-from engine.talk.wording import stems
 
 _SHORT = 8  # words; a longer text corrects only if it says so plainly
 _PLAINLY = (

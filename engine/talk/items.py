@@ -5,13 +5,14 @@ from collections.abc import Set
 from dataclasses import replace
 from datetime import date
 
-from engine.matching.text import fold
+from engine.matching.text import fold, stems
 from engine.progress.constraints import cause_in, read_lifting
 from engine.progress.model import Facts
 from engine.progress.reading import Report, read_report
 from engine.refusal import Refusal
-from engine.talk.wording import names_work, stems
+from engine.talk.wording import names_work
 
+LONGEST_ITEM = 500  # characters. One is read anew for each piece that joins it.
 _JOINS = r"(?:and then|and also|and|also|then|but|plus|e poi|poi|ma|e|y|pero)"
 _STOP = r"(?<=\w\w\w)[.!](?= )|(?<=[\d%])\.(?= )"
 _BREAK = re.compile(rf"(?i)((?:;|,(?!\d)|{_STOP})\s*(?:{_JOINS} )?| {_JOINS} )")
@@ -55,22 +56,26 @@ def split(line: str, today: date, own: Set[str] = frozenset()) -> list[str]:
 
     So "form, rebar and pour footings" and "drywall, level 3, about half" stay whole.
     """
+
+    def starts_item(item: str, joint: str, piece: str, ahead: str) -> bool:
+        if read_lifting(piece) and _has_news(item, today):
+            return True
+        report = _read(piece, today)
+        if _APART.search(piece) and not _read(item, today).facts.blocked:
+            report = about_its_cause(report, own)
+        if not names_work(report.task, own) or re.match(r"(?:except|because|no|not) ", fold(piece)):
+            return False
+        stopped = joint[0] in ".;!" and len(piece.split()) > 1
+        # "Slab poured, no cracks" is a remark; "slab poured, roof, 50%" has more news to come.
+        ended = stopped or ((_has_news(ahead, today) or _has_news(piece, today)) and _has_news(item, today))
+        return ended and names_work(_read(item, today).task or item, own)
+
     first, *rest = _BREAK.split(line)
     items = [first]
     for number in range(0, len(rest), 2):
         joint, piece = rest[number : number + 2]
-        before, report = _read(items[-1], today), _read(piece, today)
-        if _APART.search(piece) and not before.facts.blocked:
-            report = about_its_cause(report, own)
-        stopped = joint[0] in ".;!"
-        # "Slab poured, no cracks" is a remark; "slab poured, roof, 50%" has more news to come.
-        news_ahead = _has_news("".join(rest[number + 1 : number + 4]), today) or _has_news(piece, today)
-        lifts = read_lifting(piece) and _has_news(items[-1], today)
-        begins = names_work(report.task, own) and not re.match(r"(?:except|because|no|not) ", fold(piece))
-        ended = names_work(before.task or items[-1], own) and (
-            (_has_news(items[-1], today) and news_ahead) or (stopped and len(piece.split()) > 1)
-        )
-        if lifts or (begins and ended):
+        ahead = "".join(rest[number + 1 : number + 4])
+        if len(items[-1]) <= LONGEST_ITEM and starts_item(items[-1], joint, piece, ahead):
             items.append(piece)
         else:
             items[-1] += joint + piece

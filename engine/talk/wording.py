@@ -6,7 +6,7 @@ from collections.abc import Set
 from functools import cache
 
 from engine.matching.places import LOOSE, Gazetteer
-from engine.matching.text import STOP_WORDS, fold, stem, words
+from engine.matching.text import fold, stem, stems
 from engine.matching.vocabulary import substance, word_counts
 
 _FEWEST_USES = 12
@@ -37,10 +37,6 @@ _SOCIAL = re.compile(
 _PRAISE = re.compile(
     r"\W*(?:(?:great|good|nice|awesome|ottimo|buen) (?:job|work|lavoro|trabajo)|well done)\b"
 )
-
-
-def stems(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS)
 
 
 @cache

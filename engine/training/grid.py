@@ -6,13 +6,14 @@ from pathlib import Path
 
 import torch
 
+from engine.grid.examples import Example, written_examples
 from engine.grid.objectives import codes
 from engine.grid.scorer import WHOLE_MODEL
 from engine.grid.scorer_features import Encoder, directions, ngram_counts, tf_idf, tidy, waves
 from engine.models.adapters import Adapter, fingerprint, with_lora
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
-from engine.training.grid_data import Example, read_examples, written_examples
+from engine.training.grid_data import read_examples
 from engine.training.grid_tuning import tune, tune_plainly
 
 

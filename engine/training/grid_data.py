@@ -1,41 +1,17 @@
-"""Labelled sentences: the authors' file, a user's own, and the model-written ones that ship."""
+"""Reads labelled sentences: the authors' file, or a user's own."""
 
 import csv
 import io
 import re
-from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
-from engine.grid.objectives import codes, objectives
+from engine.grid.examples import Example
+from engine.grid.objectives import codes
 from engine.plans.text import decode
 from engine.refusal import Refusal
 
 _TEXT_COLUMNS = ("SENTENCE", "TEXT", "FRASE", "TESTO")
 _LABEL_COLUMNS = ("LABELS", "ETICHETTE")
-
-
-@dataclass(frozen=True)
-class Example:
-    text: str
-    labels: frozenset[str]
-
-
-def written_examples() -> list[Example]:
-    """In the data files, a line such as `[A.1 O.2]` labels the sentences below it."""
-    examples = []
-    for file in sorted(files("engine.grid").joinpath("data").iterdir(), key=lambda file: file.name):
-        labels: frozenset[str] = frozenset()
-        for line in file.read_text(encoding="utf-8").splitlines():
-            if line.startswith("["):
-                labels = frozenset(line.strip("[]").split())
-            else:
-                examples.append(Example(line, labels))
-    return examples + [
-        Example(text, frozenset([objective.code]))
-        for objective in objectives()
-        for text in (*objective.name.values(), *objective.description.values())
-    ]
 
 
 def read_examples(path: Path) -> list[Example]:

@@ -9,12 +9,13 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GroupKFold
 
+from engine.grid.examples import Example
 from engine.grid.objectives import codes
 from engine.grid.scorer import Scorer
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
 from engine.training.grid import OURS, Recipe, fit
-from engine.training.grid_data import Example, read_examples
+from engine.training.grid_data import read_examples
 
 _PASS_MARK = 0.5
 _TWIN_OVERLAP = 0.6

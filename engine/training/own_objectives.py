@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from random import Random
 
 from engine.grid.criteria import built_in
+from engine.grid.examples import Example
 from engine.grid.project_scorer import Agreed, BaseReader, ProjectScorer, lesson
 from engine.refusal import Refusal
-from engine.training.grid_data import Example
 from engine.training.grid_evaluation import compare, twin_folds
 
 FEWEST = 10

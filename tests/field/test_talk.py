@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from engine.progress.constraints import read_lifting
 from engine.progress.reading import read_report
+from engine.talk import items
 from engine.talk.corrections import read_correction
 from engine.talk.items import split, steps_of
 from engine.talk.questions import read_question
@@ -88,3 +89,11 @@ def test_a_question_keeps_its_place_and_week():
 @pytest.mark.parametrize("progress", ["90%", "done"])
 def test_an_area_keeps_its_letter_before_progress(task, progress):
     assert read_report(f"{task} {progress}", TODAY).task == task
+
+
+def test_a_long_list_is_not_read_anew_for_each_of_its_pieces(monkeypatch):
+    read = []
+    monkeypatch.setattr(items, "read_report", lambda text, day: read.append(text) or read_report(text, day))
+    line = "roof done" + ", today" * 350
+    assert split(line, TODAY) == [line]
+    assert sum(map(len, read)) < len(line)

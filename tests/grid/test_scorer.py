@@ -1,10 +1,10 @@
 import pytest
 
+from engine.grid.examples import written_examples
 from engine.grid.objectives import codes
 from engine.grid.scorer import WEIGHTS, Scorer
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
-from engine.training.grid_data import written_examples
 
 STATED = {
     "Tutti i piani dovranno essere raggiungibili dagli studenti con disabilità motoria.": "I.2",

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.grid.examples import Example, written_examples
 from engine.grid.objectives import codes, objectives
 from engine.refusal import Refusal
-from engine.training.grid_data import Example, read_examples, written_examples
+from engine.training.grid_data import read_examples
 
 HEADER = "ID;Sentence;" + ";".join(f"{code})" for code in codes())
 EXPECTED = [Example("Più verde, più attività; è ciò che serve", frozenset({"A.1", "E.2"}))]

@@ -5,12 +5,12 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
+from engine.grid.examples import Example, written_examples
 from engine.grid.scorer import Scorer
 from engine.models.adapters import Adapter
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
 from engine.training.grid import OURS, PAPER, train_scorer
-from engine.training.grid_data import Example, written_examples
 from engine.training.grid_evaluation import compare, cross_validate, evaluate_scorer, twin_folds
 
 # Invented words, so that only the given file can have taught them.

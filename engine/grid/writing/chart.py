@@ -33,6 +33,10 @@ def chart(grid: Grid, title: str, language: Language) -> bytes:
     figure.suptitle("\n".join(heading), fontsize=11, parse_math=False)
     if any(row.pin for row in rows):
         figure.supxlabel(f"■ {say('tender.pinned', language)}", color=AMBER, fontsize=9)
+    return as_png(figure)
+
+
+def as_png(figure: Figure) -> bytes:
     picture = io.BytesIO()
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # a glyph that the font lacks
         figure.savefig(picture, format="png")

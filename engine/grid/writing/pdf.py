@@ -2,38 +2,27 @@
 
 import io
 import textwrap
-from functools import cache
-from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-from matplotlib import get_data_path
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import cm
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Image, Paragraph, SimpleDocTemplate, Table
 
 from engine.grid.model import Grid
 from engine.grid.weights import TENTHS, by_group, shown
 from engine.grid.writing.chart import BLUE, chart
 from engine.grid.writing.wording import evidence_for, place, record, status
+from engine.pdf_fonts import BOLD, FONT
 from prompts.catalog import Language, say
 
-_FONT, _BOLD, _QUOTES = "DejaVuSans", "DejaVuSans-Bold", 2
-_BODY = ParagraphStyle("body", fontName=_FONT, fontSize=9, leading=12.5, spaceAfter=4)
+_QUOTES = 2
+_BODY = ParagraphStyle("body", fontName=FONT, fontSize=9, leading=12.5, spaceAfter=4)
 _QUOTE = ParagraphStyle("quote", _BODY, leftIndent=12, textColor="#333333")
-_STRONG = ParagraphStyle("strong", _BODY, fontName=_BOLD, keepWithNext=True)
+_STRONG = ParagraphStyle("strong", _BODY, fontName=BOLD, keepWithNext=True)
 _HEADING = ParagraphStyle("heading", _STRONG, fontSize=12, leading=16, spaceBefore=12, textColor=BLUE)
 _TITLE = ParagraphStyle("title", _HEADING, fontSize=18, leading=23, spaceBefore=0)
-
-
-@cache
-def _register_fonts() -> None:
-    """Matplotlib's, as the standard PDF fonts lack most of Unicode."""
-    for name in (_FONT, _BOLD):
-        pdfmetrics.registerFont(TTFont(name, str(Path(get_data_path(), "fonts", "ttf", f"{name}.ttf"))))
 
 
 def _text(text: str, style: ParagraphStyle = _BODY) -> Paragraph:
@@ -41,13 +30,11 @@ def _text(text: str, style: ParagraphStyle = _BODY) -> Paragraph:
 
 
 def grid_pdf(grid: Grid, title: str, language: Language) -> bytes:
-    _register_fonts()
-
     def said(key: str, style: ParagraphStyle = _BODY) -> Paragraph:
         return _text(say(f"tender.{key}", language, total=grid.total, sentences=len(grid.evidence)), style)
 
     def footer(canvas: Any, page: Any) -> None:
-        canvas.setFont(_FONT, 7.5)
+        canvas.setFont(FONT, 7.5)
         canvas.drawString(2.2 * cm, 1.2 * cm, textwrap.shorten(f"{status(grid, language)} · {title}", 105))
         canvas.drawRightString(A4[0] - 2.2 * cm, 1.2 * cm, str(page.page))
 
@@ -92,12 +79,12 @@ def _table(grid: Grid, language: Language) -> Table:
     shaded.append(len(cells))
     cells.append(["", say("tender.total", language), shown(TENTHS, language), grid.total])
     style: list[Any] = [
-        ("FONT", (0, 0), (-1, -1), _FONT, 9),
+        ("FONT", (0, 0), (-1, -1), FONT, 9),
         ("ALIGN", (2, 0), (-1, -1), "RIGHT"),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
         ("LINEBELOW", (0, 0), (-1, -1), 0.3, "#b8c4d0"),
         *(("BACKGROUND", (0, row), (-1, row), "#e3ebf3") for row in shaded),
-        *(("FONT", (0, row), (-1, row), _BOLD, 9) for row in shaded),
+        *(("FONT", (0, row), (-1, row), BOLD, 9) for row in shaded),
         *(("NOSPLIT", (0, row), (-1, row + 1)) for row in shaded[1:-1]),
     ]
     return Table(cells, [1.8 * cm, 11.2 * cm, 2 * cm, 1.6 * cm], style=style, repeatRows=1)

@@ -1,0 +1,29 @@
+"""The model-written, model-labelled sentences that ship."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+
+from engine.grid.objectives import objectives
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    labels: frozenset[str]
+
+
+def written_examples() -> list[Example]:
+    """In the data files, a line such as `[A.1 O.2]` labels the sentences below it."""
+    examples = []
+    for file in sorted(files("engine.grid").joinpath("data").iterdir(), key=lambda file: file.name):
+        labels: frozenset[str] = frozenset()
+        for line in file.read_text(encoding="utf-8").splitlines():
+            if line.startswith("["):
+                labels = frozenset(line.strip("[]").split())
+            else:
+                examples.append(Example(line, labels))
+    return examples + [
+        Example(text, frozenset([objective.code]))
+        for objective in objectives()
+        for text in (*objective.name.values(), *objective.description.values())
+    ]
