@@ -54,9 +54,7 @@ class Database:
     def _db(self) -> sqlite_utils.Database:
         if not hasattr(self._local, "db"):
             connection = sqlite3.connect(self.path, timeout=30, isolation_level=None)
-            connection.executescript(
-                "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
-            )
+            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
             self._local.db = sqlite_utils.Database(connection, execute_plugins=False)
         db: sqlite_utils.Database = self._local.db
         return db

@@ -57,7 +57,13 @@ class Erasure(Repository):
             project,
         )
         run(f"DELETE FROM questions WHERE id IN ({_ITS_QUESTIONS})", project)
-        run("DELETE FROM projects WHERE id = ?", project)
+        # Where SQLite zeroes freed pages, every photo would pass through the log. `wipe` does without that.
+        zeroing = self._db.value("PRAGMA secure_delete")
+        self._db.value("PRAGMA secure_delete = OFF")
+        try:
+            run("DELETE FROM projects WHERE id = ?", project)
+        finally:
+            self._db.value(f"PRAGMA secure_delete = {zeroing}")
         # A file that was not kept names no project, so each goes that nothing is waiting for.
         run(f"DELETE FROM uploads WHERE project IS NULL AND id NOT IN ({_AWAITED_UPLOADS})")
         for (person,) in involved:

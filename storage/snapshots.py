@@ -36,6 +36,8 @@ def address(path: Path) -> str:
 @contextmanager
 def connected(path: Path, seconds: float = 30) -> Iterator[sqlite3.Connection]:
     """Creates nothing and migrates nothing."""
+    if path.exists() and not path.stat().st_size:  # SQLite would take it for a new one, and delete its log
+        raise sqlite3.DatabaseError("the file is empty")
     with closing(sqlite3.connect(address(path), seconds, isolation_level=None, uri=True)) as db:
         yield db
 

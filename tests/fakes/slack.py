@@ -2,8 +2,10 @@
 
 import json
 import time
+from pathlib import Path
 from xml.sax.saxutils import escape
 
+import yaml
 from aiohttp import web
 
 from tests.fakes.driver import Fake, Message, Refused
@@ -12,6 +14,7 @@ from tests.fakes.slack_socket import Sockets
 
 BOT_TOKEN, APP_TOKEN = "xoxb-fake-bot-token", "xapp-fake-app-token"
 BOT = "UTIEBACK"
+MANIFEST = Path(__file__).parents[2] / "docs" / "slack-manifest.yaml"
 LOCALES = {"en": "en-US", "it": "it-IT"}
 SIGN_IN_PAGE = "<!DOCTYPE html><html><body>Sign in to your workspace</body></html>"
 
@@ -25,6 +28,7 @@ class FakeSlack(Fake):
         self.sockets = Sockets()
         self.files = {}  # what files.info tells, by id
         self.may_read_files = True
+        self.scopes = yaml.safe_load(MANIFEST.read_text())["oauth_config"]["scopes"]["bot"]
         self._contents = {}
         self._guests = set()
         self._without_bot = set()
@@ -157,7 +161,8 @@ class FakeSlack(Fake):
             self._check_token(request, APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN)
             if not (handler := getattr(self, "_api_" + method.replace(".", "_"), None)):
                 raise Refused("unknown_method")
-            return web.json_response({"ok": True, **handler({**request.query, **body})})
+            granted = {"x-oauth-scopes": ",".join(self.scopes)}
+            return web.json_response({"ok": True, **handler({**request.query, **body})}, headers=granted)
         except Refused as error:
             self.refusals.append((method, str(error)))
             return web.json_response({"ok": False, "error": str(error)})

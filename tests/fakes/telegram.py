@@ -37,6 +37,7 @@ class FakeTelegram(Fake):
         self.menus = {}  # by language; "" is the default
         self.spinning = set()  # presses that the bot has not answered
         self.webhook = False
+        self.privacy_mode = False
         self.next_update_id = 500
         self._queue = []
         self._poll = None  # the future that a waiting getUpdates sleeps on
@@ -226,7 +227,11 @@ class FakeTelegram(Fake):
         return [queued.update for queued in self._queue[: int(form.get("limit", 100))]]
 
     def _api_getMe(self, form):
-        return BOT
+        return {**BOT, "can_join_groups": True, "can_read_all_group_messages": not self.privacy_mode}
+
+    def _api_getWebhookInfo(self, form):
+        url = f"{self.url}/hook/{TOKEN}" if self.webhook else ""
+        return {"url": url, "has_custom_certificate": False, "pending_update_count": len(self._queue)}
 
     def _api_setMyCommands(self, form):
         commands = json.loads(form["commands"])
