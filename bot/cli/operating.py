@@ -57,7 +57,7 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Check tokens, models, device, disk, database and backups. Safe while serving."""
-    from bot.channels.terminal import inert
+    from bot.channels.inert import inert
     from bot.operating.doctor import examine
     from bot.settings import Settings
 

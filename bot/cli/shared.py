@@ -103,7 +103,7 @@ def indexed(schedule: "Schedule") -> tuple["Matcher", "ScheduleIndex"]:
 
 
 def tell(key: str, /, **values: object) -> None:
-    from bot.channels.terminal import inert
+    from bot.channels.inert import inert
 
     print(inert(say(key, **values)))
 

@@ -108,8 +108,8 @@ def _database(path: Path) -> Iterator[Finding]:
         yield "warn", say("operating.no_database", home=path.parent)
         return
     with reading(path):
-        found = snapshots.verify(path)
-    yield "ok", say("doctor.database", count=len(found.projects), size=disk.megabytes(path.stat().st_size))
+        found, size = snapshots.verify(path), snapshots.used_bytes(path)
+    yield "ok", say("doctor.database", count=len(found.projects), size=disk.megabytes(size))
     if found.set_aside:
         yield "warn", say("doctor.set_aside", count=found.set_aside)
     if found.erasing:
