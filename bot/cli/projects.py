@@ -69,10 +69,11 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write one zip of its files, photos and tables, which `restore` can open too."""
+    from bot.channels.inert import file_name
     from bot.operating import archives, disk
 
     chosen = _named(store := _store(), name)
-    target = disk.destination(path, Path(), archives.safe_name(chosen.name), ".zip")
+    target = disk.destination(path, Path(), file_name(chosen.name), ".zip")
     with disk.new_file(target) as partial, partial.open("wb") as output:
         disk.require_room(target.parent, store.records.size(chosen.id).file_bytes, store.path.parent)
         archives.pack(store, chosen, output, "en")

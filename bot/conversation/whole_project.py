@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
 
+from bot.channels.inert import file_name
 from bot.conversation.turn import Answer, Ask, Reply, Turn
 from bot.conversation.words import means, plain
 from bot.messages import File
@@ -31,7 +32,7 @@ def send_export(turn: Turn, _: Mapping[str, Any]) -> Answer:
         archives.pack(turn.store, project, output, turn.language, limit=most * disk.MEGABYTE)
     except archives.TooLarge:
         raise Refusal("operating.too_large", megabytes=most, number=project.id) from None
-    file = File(f"{archives.safe_name(project.name)}-{turn.today}.zip", output.getvalue())
+    file = File(f"{file_name(project.name)}-{turn.today}.zip", output.getvalue())
     return Reply(turn.say("operating.export_sent", name=project.name), file=file, private=True)
 
 

@@ -3,11 +3,12 @@
 import re
 import shutil
 import zlib
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from bot.channels.inert import file_name
 from bot.operating import disk, tables
 from engine.refusal import Refusal
 from prompts.catalog import Language, say
@@ -23,12 +24,6 @@ class TooLarge(Exception):
     pass
 
 
-def safe_name(name: str) -> str:
-    """No folders, nothing that Windows refuses, and short enough in any script."""
-    cleaned = PurePosixPath(re.sub(r"[^\w .()-]", "_", name).strip(". ") or "file")
-    return f"{cleaned.stem[:50]}{cleaned.suffix[:10]}".strip(". ")
-
-
 def pack(store: Store, project: Project, output: BinaryIO, language: Language, limit: int = 0) -> None:
     """Stops with `TooLarge` as soon as the zip is over the `limit` of bytes, if there is one."""
     paths: dict[int, str] = {}
@@ -38,7 +33,7 @@ def pack(store: Store, project: Project, output: BinaryIO, language: Language, l
             raise TooLarge
 
     def add_file(number: int, name: str, is_photo: bool, content: bytes) -> None:
-        paths[number] = f"{'photos' if is_photo else 'files'}/{number:04}-{safe_name(name)}"
+        paths[number] = f"{'photos' if is_photo else 'files'}/{number:04}-{file_name(name)}"
         archive.writestr(paths[number], content, ZIP_STORED if is_photo else ZIP_DEFLATED)
         check_size()
 

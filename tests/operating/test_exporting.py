@@ -7,7 +7,6 @@ import openpyxl
 import pytest
 
 from bot.conversation import whole_project
-from bot.operating.archives import safe_name
 from engine.refusal import Refusal
 from storage import extracts
 from tests.operating.samples import dump, fill, jpeg, link, send_photo
@@ -88,9 +87,3 @@ def test_too_large_for_the_chat_is_left_to_the_command(site, run, monkeypatch):
     assert run("project", "export", 1, "all.zip")["bytes"] > 10**6
     assert Path("all.zip").stat().st_mode & 0o777 == 0o600
     assert run("project", "list")["projects"][0].items() >= {"id": 1, "name": "Maple", "files": 2}.items()
-
-
-@pytest.mark.parametrize("name", ["../x", "C:\\a\\b.xer", "", "..", "a\0b\n.", "図" * 300 + ".xlsx"])
-def test_names_are_safe(name):
-    safe = safe_name(name)
-    assert 0 < len(safe.encode()) < 240 and not set(safe) & set("/\\:\0\n") and safe == safe.strip(". ")
