@@ -36,6 +36,11 @@ class Incoming:
     attachment: Attachment | None = None
     scheduled: bool = False  # the clock sent it, in the name of whoever asked for digests
 
+    def __post_init__(self) -> None:
+        # An app may cut an emoji in half, and half of one cannot be stored.
+        for name in ("text", "sender_name"):
+            object.__setattr__(self, name, getattr(self, name).encode(errors="replace").decode())
+
 
 @dataclass(frozen=True, slots=True)
 class Button:

@@ -12,6 +12,7 @@ from bot.channels.pacing import Backoff
 from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
 from bot.worker import Worker
 from engine.refusal import Refusal
+from storage.database import StorageError, may_pass
 from storage.inbox import Received
 from storage.outbox import Queued
 
@@ -32,16 +33,14 @@ class Postman:
         self._busy: set[tuple[str, int]] = set()
 
     async def accept(self, message: Incoming) -> None:
-        await asyncio.to_thread(self._worker.accept, message)
+        await _stored(partial(self._worker.accept, message))
         self.wake()
 
     async def has_spoken_in(self, platform: str, chat: str, thread: str) -> bool:
         return await asyncio.to_thread(self._store.outbox.has_spoken_in, platform, chat, thread)
 
     async def chat_moved(self, platform: str, old: str, new: str) -> None:
-        await asyncio.to_thread(
-            self._in_transaction, partial(self._store.outbox.move_chat, platform, old, new)
-        )
+        await self._write(partial(self._store.outbox.move_chat, platform, old, new))
 
     def wake(self) -> None:
         self._work.set()
@@ -86,7 +85,7 @@ class Postman:
             except ChannelDown:
                 raise
             except Exception as error:
-                log.warning("%s did not answer, trying again: %r", self._channel.platform, error)
+                log.warning("A file or reply on %s failed, trying again: %r", self._channel.platform, error)
                 await backoff.pause()
         self._busy.discard(key)
         self.wake()
@@ -94,16 +93,19 @@ class Postman:
     async def _fetch(self, received: Received, tries: int) -> None:
         message = INCOMING.validate_json(received.message)
         assert message.attachment
+        name = message.attachment.name
         try:
-            if tries > _DOWNLOAD_TRIES:
-                raise Refusal("channels.file_gone", name=message.attachment.name)
             content = await self._channel.download(message.attachment)
-        except Refusal as refusal:
-            finish = partial(self._store.inbox.finish, received.id)
-            await asyncio.to_thread(self._worker.conversation.refuse, message, refusal, finish)
-            self._worker.wake()
-        else:
-            await asyncio.to_thread(self._worker.fetched, received.id, message.attachment.name, content)
+            return await asyncio.to_thread(self._worker.fetched, received.id, name, content)
+        except Refusal as refused:
+            refusal = refused
+        except Exception as error:
+            if tries < _DOWNLOAD_TRIES or isinstance(error, ChannelDown):
+                raise
+            refusal = Refusal("channels.no_room" if may_pass(error) else "channels.file_gone", name=name)
+        finish = partial(self._store.inbox.finish, received.id)
+        await asyncio.to_thread(self._worker.conversation.refuse, message, refusal, finish)
+        return self._worker.wake()
 
     async def _deliver(self, number: int, _tries: int) -> None:
         if not (queued := await asyncio.to_thread(self._store.outbox.get, number)):
@@ -114,9 +116,7 @@ class Postman:
                 sent = list(await self._channel.send(message))
         except Undeliverable as error:
             log.warning("A reply to chat %s was dropped: %s", queued.chat or queued.recipient, error)
-        await asyncio.to_thread(
-            self._in_transaction, partial(self._store.outbox.finish, queued, message.thread, sent)
-        )
+        await self._write(partial(self._store.outbox.finish, queued, message.thread, sent))
         self._worker.wake()  # the recipient's next message may have waited for this
 
     def _may_read(self, queued: Queued) -> bool:
@@ -129,6 +129,22 @@ class Postman:
         person = self._store.people.by_account(queued.platform, queued.recipient)
         return bool(person and (person.admin or self._store.projects.roles(queued.project, person.id)))
 
-    def _in_transaction(self, write: Callable[[], None]) -> None:
-        with self._store.transaction():
-            write()
+    async def _write(self, change: Callable[[], None]) -> None:
+        def in_transaction() -> None:
+            with self._store.transaction():
+                change()
+
+        await _stored(in_transaction)
+
+
+async def _stored(write: Callable[[], None]) -> None:
+    """Waits out a full disk. Slack would give up on its message, and a reply would be sent over and over."""
+    backoff = Backoff()
+    while True:
+        try:
+            return await asyncio.to_thread(write)
+        except StorageError as error:
+            if not may_pass(error):
+                raise
+            log.error("The database cannot be written, trying again: %r", error)
+        await backoff.pause()

@@ -132,7 +132,7 @@ class Inbox(Repository):
         sql = "SELECT count(*) FROM jobs WHERE platform = ? AND sender = ? AND kind NOT LIKE 'digest%'"
         return int(self._db.value(sql, platform, sender))
 
-    def start_job(self, platforms: Collection[str], rather_not: str) -> Job | None:
+    def start_job(self, platforms: Collection[str], rather_not: str = "") -> Job | None:
         """The oldest, but that of the sender `rather_not` only if nobody else has one."""
         sql = f"SELECT id, project, sender, message, kind, data, starts FROM jobs WHERE {_ON}"
         if not (

@@ -32,7 +32,8 @@ class Outbox(Repository):
 
     def first_in_line(self, platform: str) -> list[int]:
         """The oldest for each person in each chat. A Telegram user's id is also their private chat's."""
-        sql = "SELECT min(id) FROM outbox WHERE platform = ? GROUP BY iif(chat = '', recipient, chat), recipient"
+        sql = "SELECT min(id) FROM outbox WHERE platform = ?"
+        sql += " GROUP BY iif(chat = '', recipient, chat), recipient"
         return sorted(id_ for (id_,) in self._db.rows(sql, platform))
 
     def get(self, queued: int) -> Queued | None:

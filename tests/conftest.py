@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import settings
 
@@ -19,6 +21,16 @@ def matcher(models):
     from engine.matching.matcher import Matcher
 
     return Matcher.load(models)
+
+
+@pytest.fixture
+def home(tmp_path, matcher):
+    """A data folder whose caches are built, which saves each process that uses it ten seconds."""
+    (tmp_path / "home").mkdir(mode=0o700)
+    shutil.copytree(
+        matcher.store.cache, tmp_path / "home" / "cache", ignore=shutil.ignore_patterns("project-*")
+    )
+    return tmp_path / "home"
 
 
 @pytest.fixture(scope="session")

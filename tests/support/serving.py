@@ -22,15 +22,19 @@ def environment(home, **more):
 
 
 class Server:
-    def __init__(self, home, *fakes):
+    def __init__(self, home, *fakes, command=TIEBACK, **settings):
         self.home, self.fakes, self.log = home, fakes, home.with_suffix(".log")
+        self.command, self.settings = command, settings
 
-    def __enter__(self):
-        settings = {name: value for fake in self.fakes for name, value in fake.env.items()}
+    def launch(self):
+        settings = {name: value for fake in self.fakes for name, value in fake.env.items()} | self.settings
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*TIEBACK, "serve"], env=environment(self.home, **settings), stderr=log
+                [*self.command, "serve"], env=environment(self.home, **settings), stderr=log
             )
+
+    def __enter__(self):
+        self.launch()
         try:
             for fake in self.fakes:
                 fake.wait_until_listening()

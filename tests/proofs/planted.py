@@ -1,0 +1,37 @@
+"""`tieback`, with faults planted where a task is taken: certain words crash it, or hold it until told."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from bot.cli import main
+from bot.conversation import linking, schedules, voice
+
+
+def planted(function, fault):
+    def with_fault(turn, *arguments, **more):
+        fault(turn)
+        return function(turn, *arguments, **more)
+
+    return with_fault
+
+
+def crash(turn):
+    if "poison" in turn.message.text:
+        raise ZeroDivisionError
+    if "fatal" in turn.message.text:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def hold(_turn):
+    while (gate := Path(os.environ["TIEBACK_HOME"], "hold")).exists():
+        gate.with_name("held").touch()
+        time.sleep(0.02)
+
+
+if __name__ == "__main__":
+    linking.take_tasks = planted(linking.take_tasks, crash)
+    voice._transcribed = planted(voice._transcribed, hold)
+    schedules.take = planted(schedules.take, hold)
+    main()
