@@ -36,6 +36,7 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
         case "majority":
             return settling.by_majority(turn, round_)
         case "retrain":
+            turn.close(question, value)
             return settling.retrain(turn, "")
         case "mean":
             turn.close(question, value)  # pressed again, it would overwrite what the group agreed later

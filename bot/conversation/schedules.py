@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from bot.conversation import owner_report, projects
 from bot.conversation.display import day, short, summary, title
 from bot.conversation.proposals import ledger_of
-from bot.conversation.turn import PLANNER, Answer, Ask, Reply, Turn
+from bot.conversation.turn import ADMIN, PLANNER, Answer, Ask, Reply, Turn
 from bot.conversation.words import means
 from bot.workshop import OpenSchedule
 from engine.plans.model import ReadOptions, Schedule
@@ -91,6 +91,8 @@ def answer_replace(turn: Turn, question: Question, value: str) -> Answer:
     turn.close(question, value)
     if value == "cancel":
         return turn.reply("chat.left_as_is")
+    if value == "new":
+        turn.require(ADMIN)
     turn.start_job("file", {**question.data, "as": value}, holds=True)
     return []
 
