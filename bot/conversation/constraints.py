@@ -61,9 +61,8 @@ def _which(turn: Turn, held: Sequence[Constraint], text: str, outright: bool) ->
 def _lift(turn: Turn, constraint: Constraint, text: str) -> Reply:
     task = turn.store.tasks.get(turn.project.id, constraint.task.id)
     noted = reporting.note(turn, task, text, Report(task.text, Facts(lifts=constraint.cause), turn.today))
-    data = {"change": noted, "task": task.id, "day": turn.today.isoformat()}
-    ask = Ask("undo", data, [turn.options("undo")], typed=False)
-    return Reply(turn.say("constraints.lifted", constraint=line(turn, constraint)), ask)
+    lifted = turn.say("constraints.lifted", constraint=line(turn, constraint))
+    return reporting.undoable(turn, lifted, task.id, noted)
 
 
 def answer(turn: Turn, question: Question, value: str) -> Answer:

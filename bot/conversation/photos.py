@@ -28,9 +28,7 @@ def take(turn: Turn, upload: int | None, caption: str) -> Answer:
 
         def change() -> Reply:
             noted = reporting.note(turn, known, known.text, Report(known.text, Facts(), turn.today))
-            data = {"change": noted, "task": task, "day": turn.today.isoformat()}
-            ask = Ask("undo", data, [turn.options("undo")], typed=False)
-            return Reply(turn.say("photos.kept_with", task=short(known.text)), ask)
+            return reporting.undoable(turn, turn.say("photos.kept_with", task=short(known.text)), task, noted)
 
         return change
     data = {"uploads": [each.id for each in turn.photos], "at": turn.message.sent_at.timestamp()}

@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 
 from tzlocal import get_localzone_name
 
+from bot.channels.inert import inert
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.conversation import whole_project
 from bot.conversation.turn import ADMIN, Answer, Ask, Reply, Turn
@@ -21,7 +22,10 @@ MAX_NAME = 80
 def create(turn: Turn, name: str) -> Project:
     """Inside a transaction. The sender's private chat moves to the new project."""
     turn.require(ADMIN)
-    name, taken = " ".join(name.split())[:MAX_NAME], {plain(each.name) for each in turn.store.projects.all()}
+    name, taken = (
+        " ".join(inert(name).split())[:MAX_NAME],
+        {plain(each.name) for each in turn.store.projects.all()},
+    )
     numbered = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
     turn.chosen = turn.store.projects.add(
         next(n for n in numbered if plain(n) not in taken), get_localzone_name() or "UTC"

@@ -30,6 +30,12 @@ def note(turn: Turn, task: Task, line: str, report: Report) -> int:
     return change
 
 
+def undoable(turn: Turn, text: str, task: int, change: int) -> Reply:
+    """A bare "70%" that follows is about this task."""
+    data = {"change": change, "task": task, "day": turn.today.isoformat()}
+    return Reply(text, Ask("undo", data, [turn.options("undo")], typed=False))
+
+
 def is_vague(turn: Turn, task: Task) -> bool:
     """Whether its words fit other activities as well as the one that it is linked to."""
     if not task.decision or not reviewing.is_settled(turn, task):

@@ -1,8 +1,11 @@
 """Every command, file, button and job against every standing, in private and in a group."""
 
+import re
+
 import pytest
 
 from bot.conversation import actions, projects
+from prompts.catalog import catalog
 from tests.access.table import BUTTONS, COMMANDS, EVERYONE, FIELD, FILES, JOBS, NOBODY, TALK, TYPED
 from tests.access.world import GROUP, MAPLE, PROJECT_DATA, STRANGER, At, Send
 from tests.support.site import CODE
@@ -183,6 +186,15 @@ def test_jobs(world, kind):
                 assert (heard, world.rows()) == ([], before), case
             else:
                 assert_refused(world, before, heard, who, case)
+
+
+def test_every_named_button_is_pressed(world):
+    offered = set()
+    for row in BUTTONS:
+        world.enter(row.scene, places_of(row)[0][1])
+        offered |= set(world.asked(row.kind)[1].options)
+    names = (re.fullmatch(r"(?:buttons\.|\w+\.button_)(\w+)", key) for key in catalog())
+    assert {name[1] for name in names if name} - offered == set()
 
 
 def test_nothing_is_missing_from_the_table():

@@ -211,6 +211,12 @@ def test_a_file_holds_its_text_as_text(heard, start, end):
     assert [each for each in FILES[start, end] if "".join(each.split()) not in squeezed] == []
 
 
+def test_the_name_of_a_project_cannot_turn_a_title_around(heard):
+    """It opens the title of each chart and sheet."""
+    titles = [in_workbook(file.content, file.name)[0] for file in files_like(heard, "comparison", ".xlsx")]
+    assert titles and all(title.startswith(f"{PROJECT[:-2]} · ") for title in titles)
+
+
 def test_no_file_is_left_out(heard):
     listed = [file for pattern in FILES for file in files_like(heard, *pattern)]
     assert [each.file.name for each in heard if each.file and each.file not in listed] == []

@@ -68,7 +68,7 @@ def test_a_task_does_not_load_the_scorer(tmp_path, matcher):
     site = Site(tmp_path, matcher)
     site.admin.attach("Maple.csv", SMALL)
     assert "Drywall" in site.admin.one("hang drywall level 3").text
-    assert site.workshop._scorer is None
+    assert site.workshop.loaded._models["scorer"] is None
 
 
 def test_one_tap_corrects_the_route_either_way(site, sam):
