@@ -9,7 +9,7 @@ demo: install
 	$(BIN)/tieback chat --demo
 
 test: .venv/requirements-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/requirements-dev
 	$(BIN)/ruff check .

@@ -1,23 +1,16 @@
 """The threads that do slow work for waiting messages."""
 
 import itertools
-import os
-import sys
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from queue import PriorityQueue
 from typing import Any, get_args
 
+from bot.host import give_way, return_memory
 from bot.slow import Lane
 
 _Errand = tuple[bool, int, Callable[[], object], Future[Any]]
-
-
-def give_way(steps: int) -> None:
-    """Lowers the calling thread's priority, on Linux, where a thread has one of its own."""
-    if sys.platform == "linux":
-        os.nice(steps)
 
 
 class Lanes:
@@ -48,6 +41,7 @@ class Lanes:
         while True:
             self._run(*queue.get()[2:])
             self._on_done()
+            return_memory()
 
     @staticmethod
     def _run(work: Callable[[], object], future: Future[Any]) -> None:

@@ -12,6 +12,7 @@ from bot.conversation import actions, invitations
 from bot.conversation.basics import LANGUAGES
 from bot.conversation.session import Conversation
 from bot.home import only_one, open_store
+from bot.host import share_cores
 from bot.logs import configure_logging
 from bot.operating import upkeep
 from bot.postman import Postman
@@ -56,6 +57,7 @@ def _channels(settings: Settings) -> list[Channel]:
 def serve(settings: Settings) -> None:
     tokens = settings.slack_bot_token, settings.slack_app_token, settings.telegram_token
     configure_logging([token.get_secret_value() for token in tokens if token])
+    share_cores()
     asyncio.run(_serve(settings))
 
 

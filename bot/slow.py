@@ -1,4 +1,4 @@
-"""Takes model work that lasts seconds off the message thread.
+"""Takes work that lasts seconds off the message thread.
 
 A handler changes nothing before its transaction, so it can be stopped where it asks for such work, and run
 again from its start once the result is there.
@@ -11,7 +11,8 @@ from contextvars import ContextVar
 from typing import Any, Literal, TypeVar, cast
 
 T = TypeVar("T")
-Lane = Literal["loading", "voice", "suggesting", "scoring"]  # each has a thread, so none waits for another
+# Each has a thread, so that none waits for another.
+Lane = Literal["loading", "voice", "suggesting", "scoring", "questions"]
 Results = dict[Hashable, Future[Any]]
 
 _results: ContextVar[Results | None] = ContextVar("results", default=None)

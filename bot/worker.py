@@ -9,7 +9,8 @@ from functools import partial
 
 from bot.conversation.session import Conversation
 from bot.floods import MOST_UNDELIVERED, MOST_WAITING
-from bot.lanes import Lanes, give_way
+from bot.host import give_way, return_memory
+from bot.lanes import Lanes
 from bot.messages import INCOMING, Incoming
 from bot.slow import Results, Slow, hurrying
 from storage.inbox import Received
@@ -84,6 +85,7 @@ class Worker:
             self._last_served = job.sender
             self.conversation.run_job(job)
             self.wake()
+            return_memory()
         return job is not None
 
     def drain(self) -> None:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from engine.training.project import Outcome
 
 RANKER = "ranker"  # the name under which a project stores its own
-_MOST_ACTIVITIES = 200_000  # held in memory, over all projects
+_MOST_ACTIVITIES = 150_000  # held in memory, over all projects
 _FEW_LINKS = 32  # are read while the message waits
 
 
@@ -74,7 +74,7 @@ class Workshop:
         ]
 
     def _warm_up_schedule(self, project: int) -> None:
-        if self._activities_held() < _MOST_ACTIVITIES / 2 and (opened := self.schedule(project)):
+        if self._activities_held() < 0.8 * _MOST_ACTIVITIES and (opened := self.schedule(project)):
             self.index(opened)
 
     def _warm_up_scorer(self, criteria: tuple[Criterion, ...]) -> None:
@@ -115,8 +115,8 @@ class Workshop:
             for project in deleted:
                 self._open.pop(project, None)
         if cache := self.models.cache:
-            for project in deleted:
-                (cache / f"project-{project}.safetensors").unlink(missing_ok=True)
+            for file in [file for project in deleted for file in cache.glob(f"project-{project}.*")]:
+                file.unlink(missing_ok=True)
 
     def build_index(
         self, project: int, schedule: Schedule, on_progress: Callable[[float], None] | None = None
@@ -124,9 +124,18 @@ class Workshop:
         """With all else that the first task would have to wait for."""
         matcher, cache = self.loaded.matcher, f"project-{project}" if self._keep_vectors else ""
         index = matcher.index(schedule.activities, cache, on_progress)
-        matcher.memory(index, self.examples(project))
+        self._read_links(schedule, index, self.examples(project), cache and f"{cache}.links")
         _study(schedule)
         return index
+
+    def _read_links(
+        self, schedule: Schedule, index: "ScheduleIndex", links: Sequence[Example], cache: str = ""
+    ) -> None:
+        """Both the matcher and the progress ledger remember what they make of each link."""
+        self.loaded.matcher.memory(index, links, cache)
+        for link in links:
+            if (row := index.row_of.get(link.key or "")) is not None:
+                scopes_of(schedule).of(link.text, link.context, schedule.activities[row])
 
     def index(self, opened: OpenSchedule) -> "ScheduleIndex":
         def build() -> "ScheduleIndex":
@@ -149,7 +158,9 @@ class Workshop:
         index, matcher = self.index(opened), self.loaded.matcher
         links = self.examples(opened.project) if examples is None else examples
         if len(matcher.unread(index, links)) > _FEW_LINKS:  # as when a whole look-ahead was accepted
-            slowly("loading", ("links", opened.version), lambda: matcher.memory(index, links))
+            slowly(
+                "loading", ("links", opened.version), partial(self._read_links, opened.schedule, index, links)
+            )
         learned = self._store.projects.learned(opened.project, RANKER)
         return matcher.match(index, queries, links, learned, limit)
 

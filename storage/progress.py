@@ -44,6 +44,9 @@ class Progress(Repository):
             found[task][key] = share
         return found
 
+    def shares_set_in(self, change: int) -> set[float]:
+        return {share for (share,) in self._db.rows("SELECT share FROM shares WHERE change = ?", change)}
+
     def set_share(self, change: int, task: int, key: str, share: float) -> None:
         self._db.insert("shares", change=change, task=task, activity=key, share=share)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from storage.database import Repository, now
+from storage.people import Person
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +30,19 @@ class Projects(Repository):
         last = "SELECT max(id) FROM questions WHERE project = projects.id"
         return [project for (project,) in self._db.rows(f"SELECT id FROM projects ORDER BY ({last}) DESC")]
 
-    def of_member(self, person: int) -> list[Project]:
-        sql = "SELECT DISTINCT id, name, timezone FROM projects JOIN members ON project = id WHERE person = ?"
-        return [Project(*row) for row in self._db.rows(sql, person)]
+    def get(self, project: int | None) -> Project | None:
+        row = self._db.row("SELECT id, name, timezone FROM projects WHERE id = ?", project)
+        return Project(*row) if row else None
+
+    def open_to(self, person: Person) -> list[Project]:
+        theirs = "? OR id IN (SELECT project FROM members WHERE person = ?)"
+        sql = f"SELECT id, name, timezone FROM projects WHERE {theirs} ORDER BY id"
+        return [Project(*row) for row in self._db.rows(sql, person.admin, person.id)]
+
+    def current(self, person: Person) -> Project | None:
+        """What their private chat is about: the one that they chose, or else their first."""
+        theirs = self.open_to(person)
+        return next((each for each in theirs if each.id == person.project), next(iter(theirs), None))
 
     def set_timezone(self, project: int, timezone: str) -> None:
         self._db.run("UPDATE projects SET timezone = ? WHERE id = ?", timezone, project)

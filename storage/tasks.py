@@ -98,15 +98,19 @@ class Tasks(Repository):
         return list(map(_task, rows))
 
     def examples(self, project: int) -> list[Example]:
-        """The links as they stand, newest first. Every match reads them, so nothing else is fetched."""
-        rows = self._db.rows(
-            f"SELECT text, context, each.value FROM tasks t JOIN decisions d ON d.id = ({_LAST_DECISION})"
-            " LEFT JOIN json_each(d.keys) each WHERE t.project = ? ORDER BY d.id DESC, each.key",
+        """The links as they stand, newest first.
+
+        Every match reads them. They come as one value, since each row would wait its turn behind a job.
+        """
+        links = self._db.value(
+            "SELECT json_group_array(json_array(-d.id, text, json(context), json(keys)))"
+            f" FROM tasks t JOIN decisions d ON d.id = ({_LAST_DECISION}) WHERE t.project = ?",
             project,
         )
         return [
-            Example(text, key, () if context == "[]" else tuple(json.loads(context)))
-            for text, context, key in rows
+            Example(text, key, tuple(context))
+            for _, text, context, keys in sorted(json.loads(links))
+            for key in keys or (None,)
         ]
 
     def undecided(self, project: int) -> list[Task]:

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -7,8 +8,14 @@ from bot.demo.tour import SCHEDULE, demo_file
 from engine.models.store import ModelStore
 from engine.plans.reading import read_plan
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the cores are shared out among test processes
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest first, so that no test process is left to finish alone."""
+    items.sort(key=lambda item: "proofs" not in item.nodeid and "transcript" not in item.path.name)
 
 
 @pytest.fixture(scope="session")

@@ -103,10 +103,10 @@ class InTerminal:
 
 
 @pytest.mark.parametrize("channel", ["slack", "telegram", "terminal"])
-def test_the_main_job(channel, tmp_path):
+def test_the_main_job(channel, home):
     fake = {"slack": FakeSlack, "telegram": FakeTelegram}.get(channel)
     with ExitStack() as stack:
-        user = OnPlatform(fake(), tmp_path / "home", stack) if fake else InTerminal(tmp_path / "home", stack)
+        user = OnPlatform(fake(), home, stack) if fake else InTerminal(home, stack)
         for action, argument, expected in TRANSCRIPT:
             getattr(user, action)(argument)
             for pattern in expected:

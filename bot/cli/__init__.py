@@ -19,8 +19,8 @@ for command in (running.serve, running.chat, matching.inspect, matching.match, m
     app.command()(command)
 app.command()(grids.grid)
 app.command()(measuring.bench)
-for command in (operating.backup, operating.restore, operating.doctor):
-    app.command()(command)
+for operation in (operating.backup, operating.restore, operating.doctor):
+    app.command()(operation)
 app.add_typer(projects.project, name="project")
 measuring.evaluate.command("grid")(grids.evaluate_grid)
 training.base.command("grid")(grids.train_grid)

@@ -1,5 +1,6 @@
 """`serve` and `chat`."""
 
+import os
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -29,7 +30,11 @@ def chat(
     from prompts.catalog import say
 
     def show(text: str) -> None:
-        print(text if text.startswith(">") else f"{text}\n", flush=True)
+        try:
+            print(text if text.startswith(">") else f"{text}\n", flush=True)
+        except BrokenPipeError:  # as after `| head`; the reply waits for the next chat
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
 
     settings = Settings()
     with ExitStack() as stack:

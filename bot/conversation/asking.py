@@ -7,6 +7,7 @@ from bot.conversation import constraints
 from bot.conversation.display import path, percent, short, title
 from bot.conversation.proposals import ledger_of
 from bot.conversation.turn import Ask, Reply, Turn
+from bot.slow import slowly
 from engine.matching.model import Query
 from engine.plans.model import Activity
 from engine.progress.days import monday_of
@@ -131,6 +132,12 @@ def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[A
 
 
 def answer(turn: Turn, text: str, start: int = 0) -> Reply:
+    """It changes nothing, and may have to work through every report of the project."""
+    key = turn.message.platform, turn.message.event, turn.project.id, text
+    return slowly("questions", key, lambda: _answer(turn, text, start))
+
+
+def _answer(turn: Turn, text: str, start: int) -> Reply:
     asked, outlook = read_question(text, turn.today), Outlook(ledger_of(turn), turn.today)
     one_thing = asked.topic in ("about", "holding")
     if one_thing and not asked.subject:

@@ -22,10 +22,8 @@ MAX_NAME = 80
 def create(turn: Turn, name: str) -> Project:
     """Inside a transaction. The sender's private chat moves to the new project."""
     turn.require(ADMIN)
-    name, taken = (
-        " ".join(inert(name).split())[:MAX_NAME],
-        {plain(each.name) for each in turn.store.projects.all()},
-    )
+    name = " ".join(inert(name).split())[:MAX_NAME]
+    taken = {plain(each.name) for each in turn.store.projects.all()}
     numbered = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
     turn.chosen = turn.store.projects.add(
         next(n for n in numbered if plain(n) not in taken), get_localzone_name() or "UTC"
@@ -34,12 +32,8 @@ def create(turn: Turn, name: str) -> Project:
     return turn.chosen
 
 
-def _open_to(turn: Turn) -> list[Project]:
-    return turn.store.projects.all() if turn.person.admin else turn.store.projects.of_member(turn.person.id)
-
-
 def _named(turn: Turn, name: str) -> Project | None:
-    listed = enumerate(_open_to(turn), 1)
+    listed = enumerate(turn.store.projects.open_to(turn.person), 1)
     return next(
         (project for number, project in listed if plain(name) in (plain(project.name), str(number))), None
     )
@@ -72,7 +66,7 @@ def project(turn: Turn, argument: str) -> Answer:
 
 
 def _list(turn: Turn) -> Reply:
-    listed = enumerate(_open_to(turn), 1)
+    listed = enumerate(turn.store.projects.open_to(turn.person), 1)
     lines = [f"{number}. {each.name}{' ✓' if each == turn.chosen else ''}" for number, each in listed]
     about = turn.say("projects.list", projects="\n".join(lines)) if lines else turn.say("access.no_project")
     return Reply(
@@ -139,9 +133,7 @@ def _remove(turn: Turn, name: str) -> Answer:
 def _bind(turn: Turn, name: str) -> Reply:
     if turn.message.private:
         raise Refusal("projects.bind_in_group")
-    projects = _open_to(turn)
-    current = next((each for each in projects if each.id == turn.person.project), next(iter(projects), None))
-    if not (chosen := _named(turn, name) if name else current):
+    if not (chosen := _named(turn, name) if name else turn.store.projects.current(turn.person)):
         raise Refusal("projects.unknown")
     ask = Ask("bind", {"project": chosen.id, "name": chosen.name}, [turn.options("yes", "no")])
     return Reply(turn.say("projects.bind_warning", name=chosen.name), ask)

@@ -3,14 +3,14 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from bot.conversation import actions, invitations, linking
+from bot.conversation.posting import post, queue
 from bot.conversation.router import Route, route
-from bot.conversation.turn import Answer, Ask, Reply, Turn, language_of, replies_of
-from bot.floods import MOST_JOBS, MOST_WAITING, Allowance
-from bot.messages import INCOMING, OUTGOING, Button, Incoming, Outgoing
+from bot.conversation.turn import Reply, Turn, language_of
+from bot.floods import MOST_WAITING, Allowance
+from bot.messages import INCOMING, Incoming
 from bot.slow import Slow
 from bot.workshop import Workshop
 from engine.refusal import Refusal
@@ -18,8 +18,6 @@ from prompts.catalog import say
 from storage.database import may_pass
 from storage.inbox import Job, Received
 from storage.people import Person
-from storage.projects import Project
-from storage.questions import Question
 from storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -97,7 +95,7 @@ class Conversation:
         with self.store.transaction():
             if finish() and not message.scheduled:
                 language = language_of((person and person.language) or message.language)
-                self._queue(message, Reply(refusal.message(language)))
+                queue(self.store, message, Reply(refusal.message(language)))
         self._on_reply()
 
     def _sender(self, message: Incoming) -> Person | None:
@@ -105,18 +103,16 @@ class Conversation:
 
     def _turn(self, message: Incoming, person: Person) -> Turn:
         def report(text: str) -> None:
-            self._queue(message, Reply(text))
+            queue(self.store, message, Reply(text))
             self._on_reply()
 
-        return Turn(self.store, self.workshop, message, person, self._project(message, person), report)
-
-    def _project(self, message: Incoming, person: Person) -> Project | None:
         projects = self.store.projects
-        if not message.private:
-            bound = projects.of_group(message.platform, message.chat)
-            return next((project for project in projects.all() if project.id == bound), None)
-        open_to_them = projects.all() if person.admin else projects.of_member(person.id)
-        return next((p for p in open_to_them if p.id == person.project), next(iter(open_to_them), None))
+        project = (
+            projects.current(person)
+            if message.private
+            else projects.get(projects.of_group(message.platform, message.chat))
+        )
+        return Turn(self.store, self.workshop, message, person, project, report)
 
     def _meet_stranger(self, message: Incoming, finish: Callable[[], bool]) -> None:
         with self.store.transaction():
@@ -127,7 +123,7 @@ class Conversation:
                 elif not self._strangers.take((message.platform, message.sender)):
                     return
                 refusal = "access.stranger" if message.sender else "access.anonymous"
-                self._queue(message, welcome or Reply(say(refusal, language_of(message.language))))
+                queue(self.store, message, welcome or Reply(say(refusal, language_of(message.language))))
         self._on_reply()
 
     def _run(self, turn: Turn, plan: Callable[[], Route], finish: Callable[[], bool]) -> None:
@@ -138,78 +134,7 @@ class Conversation:
             with self.store.transaction():
                 if finish():
                     turn.recheck()
-                    self._commit(turn, answer)
+                    post(turn, answer)
         except Refusal as refusal:
             self.refuse(turn.message, refusal, finish)
         self._on_reply()
-
-    def _commit(self, turn: Turn, answer: Answer) -> None:
-        message, questions = turn.message, self.store.questions
-        replies = replies_of(answer)
-        project = turn.chosen.id if turn.chosen else None
-        settled = ""
-        for question, value in turn.answered:
-            questions.set_answer(question.id, value)
-            settled = questions.last_message(question.id)
-        for kind, data, holds in turn.jobs:
-            if self.store.inbox.jobs_of(message.platform, message.sender) >= MOST_JOBS:
-                raise Refusal("chat.too_many_jobs", limit=MOST_JOBS)
-            place = message.platform, message.chat, message.sender
-            self.store.inbox.add_job(place, project, INCOMING.dump_json(message).decode(), kind, data, holds)
-        self.store.contacts.note(message.platform, message.sender, message.language)
-        for reply in replies:
-            if reply.to and (theirs := turn.as_if_from(reply.to)).message.sender:
-                asked = self._ask(theirs, reply.ask, elsewhere=True) if reply.ask else None
-                self._queue(theirs.message, replace(reply, private=True), project, asked)
-        replies = [reply for reply in replies if not reply.to]
-        if not (message.private or message.scheduled) and any(reply.private for reply in replies):
-            replies.append(turn.reply("chat.sent_privately"))
-        for reply in replies:
-            asked = self._ask(turn, reply.ask, reply.private and not message.private) if reply.ask else None
-            self._queue(message, reply, project if turn.belongs else None, asked, settled)
-            settled = ""
-
-    def _ask(self, turn: Turn, ask: Ask, elsewhere: bool) -> int:
-        message = turn.message
-        question = Question(
-            project=turn.chosen.id if turn.chosen else None,
-            person=turn.person.id,
-            platform=message.platform,
-            chat="" if elsewhere else message.chat,
-            thread=message.thread,
-            origin=message.message,
-            batch=ask.batch or message.event,
-            kind=ask.kind,
-            data=ask.data,
-            options={option.value: option.label for row in ask.rows for option in row},
-            typed=ask.typed,
-        )
-        return self.store.questions.add(question)
-
-    def _queue(
-        self,
-        to: Incoming,
-        reply: Reply,
-        project: int | None = None,
-        question: int | None = None,
-        settles: str = "",
-    ) -> None:
-        rows = reply.ask.rows if reply.ask else ()
-        buttons = tuple(
-            tuple(Button(each.label, f"{question}:{each.value}") for each in row) for row in rows if row
-        )
-        file = replace(reply.file, content=b"") if reply.file else None
-        outgoing = Outgoing("", to.sender, reply.text, buttons, file, unasked=to.scheduled)
-        if to.private or not reply.private:
-            answers = "" if to.press else to.message
-            outgoing = replace(
-                outgoing,
-                chat=to.chat,
-                thread=to.thread,
-                reply_to=answers,
-                private=to.private,
-                settles=settles,
-            )
-        place = to.platform, outgoing.chat, to.sender
-        content = reply.file.content if reply.file else None
-        self.store.outbox.add(project, place, OUTGOING.dump_json(outgoing).decode(), question, content)

@@ -17,7 +17,7 @@ def take(turn: Turn, file: SentFile) -> Answer | None:
     """None leaves the file to be read as a schedule or a look-ahead."""
     roles = turn.roles()
     projects = turn.store.projects
-    elsewhere = (projects.roles(each.id, turn.person.id) for each in projects.of_member(turn.person.id))
+    elsewhere = (projects.roles(each.id, turn.person.id) for each in projects.open_to(turn.person))
     if not roles.union(*elsewhere) & TENDER:
         return None
     sheets = file.sheets(quietly=bool(roles & FIELD))

@@ -125,7 +125,7 @@ class Turn:
     def switch_to(self, project: int | None) -> None:
         """For this turn only. In a group, nothing but the group's own project may be spoken of."""
         if self.message.private:
-            self.chosen = next((each for each in self.store.projects.all() if each.id == project), None)
+            self.chosen = self.store.projects.get(project)
         elif project != (self.chosen and self.chosen.id):
             raise Refusal("chat.stale_button")
         self.recheck()

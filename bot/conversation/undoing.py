@@ -4,6 +4,7 @@ from bot.conversation import items, reviewing, tender_undoing
 from bot.conversation.offers import present
 from bot.conversation.turn import CLIENT, FIELD, PLANNER, Answer, Reply, Turn
 from bot.conversation.words import means, plain
+from engine.progress.model import WHOLE
 from engine.refusal import Refusal
 from storage.changes import Change
 from storage.questions import Question
@@ -70,7 +71,9 @@ def _reverse(turn: Turn, change: Change | None) -> Answer:
     if change.kind == "publication":
         raise Refusal("grid.stays_published")
     private = change.kind in _OF_THE_DRAFT
-    turn.require(CLIENT if private else PLANNER if change.kind in _OF_THE_PLANNER else FIELD)
+    # The field may only say that a task is its whole activity.
+    planned = change.kind in _OF_THE_PLANNER or turn.store.progress.shares_set_in(change.id) - {WHOLE}
+    turn.require(CLIENT if private else PLANNER if planned else FIELD)
     tasks = turn.store.tasks.decided_in(change.id)
     again = []
     if change.kind == "link" and len(tasks) == 1 and turn.store.tasks.decision_count(tasks[0]) == 1:

@@ -11,8 +11,6 @@ from engine.refusal import Refusal
 from prompts.catalog import say
 from storage import snapshots
 from storage.database import StorageError
-from storage.people import Person
-from storage.projects import Project
 from storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -38,18 +36,14 @@ def delete(store: Store, project: int) -> None:
     accounts = {person: store.contacts.of(person) for person in moved}
     store.erasure.delete(project)
     for platform, user, language in accounts.values():
-        if (person := store.people.by_account(platform, user)) and (left := _open_to(store, person)):
-            text = say("operating.moved_on", language_of(person.language or language), name=left[0].name)
+        if (person := store.people.by_account(platform, user)) and (left := store.projects.current(person)):
+            text = say("operating.moved_on", language_of(person.language or language), name=left.name)
             _queue(store, platform, Outgoing("", user, text))
 
 
 def _queue(store: Store, platform: str, message: Outgoing) -> None:
     place = platform, message.chat, message.recipient
     store.outbox.add(None, place, OUTGOING.dump_json(message).decode(), None, None)
-
-
-def _open_to(store: Store, person: Person) -> list[Project]:
-    return store.projects.all() if person.admin else store.projects.of_member(person.id)
 
 
 def _project_of(store: Store, message: Incoming) -> int | None:
@@ -59,10 +53,9 @@ def _project_of(store: Store, message: Incoming) -> int | None:
         return asked.project
     if not message.private:
         return store.projects.of_group(message.platform, message.chat)
-    if not (person := store.people.by_account(message.platform, message.sender)):
-        return None
-    theirs = [each.id for each in _open_to(store, person)]
-    return person.project if person.project in theirs else next(iter(theirs), None)
+    person = store.people.by_account(message.platform, message.sender)
+    current = store.projects.current(person) if person else None
+    return current.id if current else None
 
 
 def sweep(store: Store, workshop: Workshop) -> bool:

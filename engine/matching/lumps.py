@@ -12,6 +12,7 @@ from engine.matching.text import normalise
 from engine.matching.vector_cache import embed_cached
 
 _UNLIKE, _ALIKE = 0.7, 0.9  # cosines of an activity's name and a lump's
+_AT_ONCE = 2_048
 
 
 class Lumps:
@@ -27,5 +28,10 @@ class Lumps:
 
     def taken_in(self, names: Floats) -> Floats:
         """For each name and each package, from 0 to 1."""
+        return np.concatenate(
+            [self._taken_in(names[n : n + _AT_ONCE]) for n in range(0, len(names), _AT_ONCE)]
+        )
+
+    def _taken_in(self, names: Floats) -> Floats:
         likeness = np.clip((names @ self._vectors.T - _UNLIKE) / (_ALIKE - _UNLIKE), 0, 1)
         return np.asarray(np.minimum(likeness @ self._members, 1), np.float32)

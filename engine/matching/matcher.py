@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -61,8 +62,12 @@ class Matcher:
         self, activities: Sequence[Activity], cache: str = "", on_progress: OnProgress | None = None
     ) -> ScheduleIndex:
         """`cache` names the file that keeps its embeddings; successive versions of a schedule share one."""
-        file = self.store.cache / f"{cache}.safetensors" if cache and self.store.cache else None
-        return ScheduleIndex(activities, self.encoder, self.wordings, self.lumps, file, on_progress)
+        return ScheduleIndex(
+            activities, self.encoder, self.wordings, self.lumps, self._file(cache), on_progress
+        )
+
+    def _file(self, cache: str) -> Path | None:
+        return self.store.cache / f"{cache}.safetensors" if cache and self.store.cache else None
 
     def match(
         self,
@@ -82,11 +87,11 @@ class Matcher:
                 matches.append(_answer(index, task, evidence, ranking, limit))
         return matches
 
-    def memory(self, index: ScheduleIndex, examples: Sequence[Example]) -> Memory:
+    def memory(self, index: ScheduleIndex, examples: Sequence[Example], cache: str = "") -> Memory:
         """Built from the links as they stand, so a confirmation counts at once and an undo unlearns."""
         examples = [each for each in examples if each.key is None or each.key in index.row_of]
         known, new = self._read.setdefault(index, {}), self.unread(index, examples)
-        known.update(dict(zip(new, read_tasks(new, index, self.encoder), strict=True)))
+        known.update(dict(zip(new, read_tasks(new, index, self.encoder, self._file(cache)), strict=True)))
         return Memory(index, [(known[e.text, e.context], index.row_of.get(e.key or "")) for e in examples])
 
     def unread(self, index: ScheduleIndex, examples: Sequence[Example]) -> list[Written]:

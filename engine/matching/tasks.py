@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from engine.matching.encoder import Encoder, Floats
 from engine.matching.index import ScheduleIndex
 from engine.matching.places import Place
 from engine.matching.spelling import respell_task
 from engine.matching.text import normalise, stem
+from engine.matching.vector_cache import embed_cached
 from engine.matching.vocabulary import content_words
 from engine.progress.stated import read_stated
 
@@ -44,10 +46,16 @@ def sentence_of(written: Written, index: ScheduleIndex) -> str:
     return _sentence(*_taken_apart(written, index)[3:])
 
 
-def read_tasks(texts: Sequence[Written], index: ScheduleIndex, encoder: Encoder) -> list[Task]:
+def read_tasks(
+    texts: Sequence[Written], index: ScheduleIndex, encoder: Encoder, cache: Path | None = None
+) -> list[Task]:
     parts = [_taken_apart(written, index) for written in texts]
     sentences = [_sentence(*part[3:]) for part in parts]
-    vectors = encoder.embed_remembered(sentences)
+    vectors = (
+        dict(zip(sentences, embed_cached(encoder, sentences, cache, None), strict=True))
+        if cache and sentences
+        else encoder.embed_remembered(sentences)
+    )
     return [
         Task(*part, frozenset(map(stem, content_words(part[3]))), vectors[sentence])
         for part, sentence in zip(parts, sentences, strict=True)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +22,8 @@ class ModelStore:
     folder: Path | None = None  # holds `owner/name` folders, for a host without the hub
     device_name: str | None = None
     cache: Path | None = None  # for what can be computed again
+    # Shared by the copies of a model, since the multilingual one takes 250 MB.
+    _tokenizers: dict[str, "PreTrainedTokenizerBase"] = field(default_factory=dict, compare=False, init=False)
 
     @cached_property
     def device(self) -> "torch.device":
@@ -46,7 +48,9 @@ class ModelStore:
         try:
             source = self.locate(name)
             model = AutoModel.from_pretrained(source, dtype=torch.float32, use_safetensors=True)
-            return model.eval(), AutoTokenizer.from_pretrained(source)
+            if name not in self._tokenizers:
+                self._tokenizers[name] = AutoTokenizer.from_pretrained(source)
+            return model.eval(), self._tokenizers[name]
         except (OSError, ValueError, SafetensorError) as error:
             raise Refusal("models.unavailable", name=name) from error
 

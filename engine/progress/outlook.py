@@ -86,7 +86,7 @@ class Position:
 class Outlook:
     def __init__(self, ledger: Ledger, today: date) -> None:
         self.ledger, self.today, self.layout = ledger, today, layout_of(ledger.schedule)
-        self._pending = {each.key: each for each in ledger.pending(today) if each.doubt != "older"}
+        self._positions: dict[str, Position] = {}
         self.constraints = [
             each
             for each in open_constraints(ledger.tasks, today)
@@ -99,9 +99,16 @@ class Outlook:
                 self.holding[key].append(constraint)
 
     def position(self, activity: Activity) -> Position:
-        if proposal := self._pending.get(activity.key):
-            return Position(proposal.new, True, proposal.method == "estimate")
-        return Position(self.ledger.standing(activity.key))
+        if activity.key not in self._positions:
+            self._positions[activity.key] = self._position(activity.key)
+        return self._positions[activity.key]
+
+    def _position(self, key: str) -> Position:
+        if key in self.ledger.linked:
+            proposal = self.ledger.offered(key, self.today)
+            if proposal.doubt != "older" and self.ledger.awaits(proposal):
+                return Position(proposal.new, True, proposal.method == "estimate")
+        return Position(self.ledger.standing(key))
 
     def is_done(self, activity: Activity) -> bool:
         return self.position(activity).values.status == "complete"

@@ -52,10 +52,22 @@ def _works() -> list[_Work]:
     ]
 
 
-@lru_cache(maxsize=4096)
+@cache
+def _names_by_stem() -> dict[str, list[tuple[int, Stems]]]:
+    """Each name that has the stem, with the number of its work."""
+    found = defaultdict(list)
+    for number, work in enumerate(_works()):
+        for name in work.names:
+            for word in name:
+                found[word].append((number, name))
+    return dict(found)
+
+
+@lru_cache(maxsize=20_000)
 def _usual_steps(name: Stems) -> int:
-    best = max(_works(), key=lambda work: work.likeness(name))
-    return max(len(best.package.steps), 2) if best.likeness(name) >= 0.5 else _USUAL_STEPS
+    near = (each for word in name for each in _names_by_stem().get(word, ()))
+    unlike, number = min(((-len(name & other) / len(name | other), n) for n, other in near), default=(0, 0))
+    return max(len(_works()[number].package.steps), 2) if -unlike >= 0.5 else _USUAL_STEPS
 
 
 @dataclass(frozen=True, slots=True)

@@ -247,12 +247,17 @@ class Buttons:
     only: str = ""
 
 
+_STEPS = ["Form Footings", "Rebar Footings", "Place Concrete Footings", *(f"Pile {n}" for n in range(10))]
+_FOUNDATIONS = p6_file("Elm", [(900 + n, "Footings", name, *LATE) for n, name in enumerate(_STEPS)])
+FOOTINGS = By("Ada", Send("Elm.xer", _FOUNDATIONS)), By("Ada", Press("replace"))
+ALL_BEGUN = "Task,% Complete\n" + "".join(f"A{900 + n} {name},30\n" for n, name in enumerate(_STEPS))
 BUTTONS = [
     Buttons("link", SURE, FIELD),
     Buttons("link", LISTED, FIELD),
     Buttons("link", ("paint walls",), FIELD),
     Buttons("link", (*SHEET, "review"), FIELD),
     Buttons("link", ("swap the dumpsters",), FIELD),
+    Buttons("link", (*FOOTINGS, "F/R/P footings"), FIELD),
     Buttons("chatter", ("hello",), FIELD),
     Buttons("items", ("A220 board is done, A320 board about half",), FIELD),
     Buttons("items", ("paint walls is done, drywall about half",), FIELD),
@@ -268,6 +273,7 @@ BUTTONS = [
     Buttons("known", STEP_DONE, FIELD),
     Buttons("proposals", PROPOSED, PLANNER),
     Buttons("proposals", (*PROPOSED, Press("each")), PLANNER),
+    Buttons("proposals", (*FOOTINGS, Send("week.csv", ALL_BEGUN), Press("accept"), "progress"), PLANNER),
     Buttons("baseline", ("baseline",), PLANNER),
     Buttons("undo", (*SHEET, Press("accept")), FIELD),
     Buttons("undo", APPROVED, PLANNER),

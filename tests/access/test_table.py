@@ -194,7 +194,7 @@ def test_every_named_button_is_pressed(world):
         world.enter(row.scene, places_of(row)[0][1])
         offered |= set(world.asked(row.kind)[1].options)
     names = (re.fullmatch(r"(?:buttons\.|\w+\.button_)(\w+)", key) for key in catalog())
-    assert {name[1] for name in names if name} - offered == set()
+    assert {name[1] for name in names if name} - offered == set() and "steps" in offered
 
 
 def test_nothing_is_missing_from_the_table():

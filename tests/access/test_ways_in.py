@@ -104,6 +104,12 @@ def test_a_removed_member_is_a_stranger_until_invited_again(world):
     assert said(world, "undo").startswith("Undone")
 
 
+def test_a_former_planner_cannot_undo_a_weight(world):
+    world.enter((*LINKED, "weight A220 1 30%"))
+    world.become("field")
+    assert "needs the role planner" in said(world, "undo")
+
+
 def test_a_file_is_dropped_if_its_sender_loses_the_role_while_it_is_read(world, monkeypatch):
     build = world.site.workshop.build_index
     monkeypatch.setattr(world.site.workshop, "build_index", lambda *a: world.become("field") and build(*a))

@@ -25,11 +25,11 @@ def send_back(person, sheet, answer, pattern):
     return talk(person, "", pattern, file=(sheet.file_name, filled(sheet.file_bytes, answer)))
 
 
-def test_a_whole_tender(tmp_path):
+def test_a_whole_tender(home):
     with (
         FakeSlack() as slack,
         FakeTelegram() as telegram,
-        Server(tmp_path / "home", slack, telegram) as server,
+        Server(home, slack, telegram) as server,
     ):
         ada, cleo = telegram.person("Ada"), slack.person("Cleo")
         mia, noor, ugo = slack.person("Mia"), telegram.person("Noor"), telegram.person("Ugo", "it")

@@ -109,11 +109,11 @@ class Load:
             assert time.monotonic() < deadline, f"{len(self.waiting)} people were never answered"
             self.listen()
 
-    def start_up(self, started):
+    def start_up(self, server, label):
+        server.launch()
         for user in {user.job.name: user for user in self.crew}.values():
-            self.task(user, ["first task of each project"])
+            self.task(user, [f"each project's first task, {label}"])
         self.settle()
-        return {"all projects answering after start, s": round(time.monotonic() - started, 1)}
 
     def idle(self):
         for _ in range(40):
@@ -155,13 +155,13 @@ class Load:
 
     def burst(self, count):
         """Each task bears a number, to be found again in an answer."""
-        users, start = list(itertools.islice(itertools.cycle(self.crew), count)), time.monotonic()
-        for user in users:
-            user.heard.clear()
-        for number, user in enumerate(users):
-            user.person.send(f"{user.job.case()[0][:60]} ref{number}x 10%")
+        users = list(itertools.islice(itertools.cycle(self.crew), count))
+        texts = [self.chance.choice(user.job.schedule.activities).name[:50] for user in users]
+        start = time.monotonic()
+        for number, (user, text) in enumerate(zip(users, texts, strict=True)):
+            user.person.send(f"working on {text} ref{number}x 10%")
         missing = set(range(count))
-        while missing and time.monotonic() < start + PATIENCE:
+        while missing and time.monotonic() < start + count / 3:
             heard = [message.text for user in self.crew for message in user.hear()]
             missing -= {int(number) for text in heard for number in re.findall(r"ref(\d+)x", text)}
             time.sleep(0.1)
@@ -189,18 +189,25 @@ def main():
     sizes = {"projects": 20, "activities": 4_000, "links": 500, "people": 200, "rate": 3, "seconds": 600}
     for name, default in (sizes | {"burst": 500}).items():
         parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the embeddings for the next run")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch, FakeSlack() as slack, FakeTelegram() as telegram:
         home = Path(scratch, "home")
-        load, started = Load(home, (slack, telegram), options), time.monotonic()
-        with Server(home, slack, telegram) as server:
-            try:
-                figures = load.start_up(started)
-                load.idle()
-                figures |= load.steady(server) | load.burst(options.burst)
-            finally:
-                print(server.log.read_text(), file=sys.stderr)
+        load, server = Load(home, (slack, telegram), options), Server(home, slack, telegram)
+        if options.cache:
+            options.cache.mkdir(exist_ok=True)
+            (home / "cache").symlink_to(options.cache.resolve())
+        try:
+            if not any((home / "cache").glob("project-*")):
+                load.start_up(server, "with no caches")
+                server.stop()
+            load.start_up(server, "after a restart")
+            load.idle()
+            figures = load.steady(server) | load.burst(options.burst)
             figures |= {"MB, each minute": load.memory, "MB, peak": megabytes(server, "VmHWM")}
+        finally:
+            server.kill()
+            print(server.log.read_text(), file=sys.stderr)
     for name, value in (figures | {name: spread(each) for name, each in load.seconds.items()}).items():
         print(f"{name}: {json.dumps(value, ensure_ascii=False)}")
 

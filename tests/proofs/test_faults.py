@@ -96,6 +96,10 @@ def sam(live, request):
     return live.member(request.param)
 
 
+def test_serving_makes_the_backup_that_it_missed(live):
+    wait_for(lambda: list(live.home.glob("backups/nightly-*.db")))
+
+
 @pytest.mark.parametrize("status", [429, 500, 503, "drop"])
 def test_a_reply_outlasts_the_platforms_errors(live, sam, status):
     sam.fake.fail(status, times=1 if status == 429 else 2)
