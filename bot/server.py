@@ -104,3 +104,4 @@ async def _serve(settings: Settings) -> None:
         await asyncio.gather(*(postman.flushed(_SECONDS_TO_FINISH / 2) for postman in postmen))
         running.cancel()
         await asyncio.gather(running, return_exceptions=True)
+        store.checkpoint()

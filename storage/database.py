@@ -59,6 +59,10 @@ class Database:
         db: sqlite_utils.Database = self._local.db
         return db
 
+    def checkpoint(self) -> None:
+        """Moves the log's changes into the database's own file, as far as readers allow."""
+        self._db.execute("PRAGMA wal_checkpoint")
+
     def close(self) -> None:
         """This thread's connection."""
         self._db.close()

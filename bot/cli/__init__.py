@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import grids, matching, measuring, operating, projects, running, training
+from bot.cli import grids, matching, measuring, operating, projects, running, shared, training
 from engine.refusal import Refusal
 
 app = typer.Typer(
@@ -34,6 +34,4 @@ def main() -> None:
     try:
         app()
     except Refusal as refusal:
-        from bot.channels.inert import inert
-
-        sys.exit(" ".join(inert(str(refusal)).split()))
+        sys.exit(shared.one_line(refusal))

@@ -9,13 +9,23 @@ from typing import Annotated
 
 import typer
 
+from bot.cli import shared
+from engine.refusal import Refusal
+
 
 def serve() -> None:
     """Answer on Slack, on Telegram, or on both, whichever has its tokens set."""
     from bot import server
     from bot.settings import Settings
 
-    server.serve(Settings())
+    status = 0
+    try:
+        server.serve(Settings())
+    except Refusal as refusal:
+        print(shared.one_line(refusal), file=sys.stderr, flush=True)
+        status = 1
+    # Work that is left to the next start may be inside torch, which aborts if Python shuts down around it.
+    os._exit(status)
 
 
 def chat(

@@ -108,6 +108,12 @@ def tell(key: str, /, **values: object) -> None:
     print(inert(say(key, **values)))
 
 
+def one_line(refusal: Refusal) -> str:
+    from bot.channels.inert import inert
+
+    return " ".join(inert(str(refusal)).split())
+
+
 def print_json(value: dict[str, Any]) -> None:
     print(json.dumps(value, default=str))
 

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import time
 from pathlib import Path
 
 from bot.cli import main
@@ -25,9 +24,11 @@ def crash(turn):
 
 
 def hold(_turn):
+    import torch
+
     while (gate := Path(os.environ["TIEBACK_HOME"], "hold")).exists():
         gate.with_name("held").touch()
-        time.sleep(0.02)
+        torch.ones(300, 300).matrix_power(2)  # busy inside torch, as real work is
 
 
 if __name__ == "__main__":
