@@ -11,6 +11,7 @@ from bot.loaded_models import LoadedModels
 from bot.slow import slowly
 from engine.grid.model import Criterion
 from engine.matching.model import Example, Match, Query
+from engine.matching.outline import outline_of
 from engine.models.store import ModelStore
 from engine.plans.model import Activity, Schedule
 from engine.progress.outlook import layout_of
@@ -123,7 +124,7 @@ class Workshop:
     ) -> "ScheduleIndex":
         """With all else that the first task would have to wait for."""
         matcher, cache = self.loaded.matcher, f"project-{project}" if self._keep_vectors else ""
-        index = matcher.index(schedule.activities, cache, on_progress)
+        index = matcher.index(schedule.activities, cache, on_progress, outline_of(schedule))
         self._read_links(schedule, index, self.examples(project), cache and f"{cache}.links")
         _study(schedule)
         return index

@@ -28,6 +28,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         db = Database(path)
         self.path, self.transaction, self.close = path, db.transaction, db.close
+        self.checkpoint = db.checkpoint
         self.changes = Changes(db)
         self.comparisons = Comparisons(db)
         self.contacts = Contacts(db)

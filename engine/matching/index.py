@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from engine.matching.encoder import Encoder, OnProgress, in_context
 from engine.matching.ids import IdFinder
 from engine.matching.lumps import Lumps
-from engine.matching.outline import describe
+from engine.matching.outline import Outline, describe
 from engine.matching.place_table import PlaceTable
 from engine.matching.stages import STAGES
 from engine.matching.vector_cache import embed_cached
@@ -47,10 +47,11 @@ class ScheduleIndex:
         lumps: Lumps,
         cache: Path | None = None,
         on_progress: OnProgress | None = None,
+        outline: Outline | None = None,
     ) -> None:
         self.activities = activities
         self.row_of = {activity.key: row for row, activity in enumerate(activities)}
-        self.described, self.gazetteer = describe(activities)
+        self.described, self.gazetteer = outline or describe(activities)
         self.ids = IdFinder(activities, self.gazetteer)
         self.places = PlaceTable([each.place for each in self.described])
         self.stage_of = np.array([STAGES.index(each.stage) for each in self.described])

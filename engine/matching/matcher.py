@@ -20,6 +20,7 @@ from engine.matching.index import ScheduleIndex
 from engine.matching.lumps import Lumps
 from engine.matching.memory import Memory
 from engine.matching.model import Candidate, Example, Match, Query, Reason, Verdict
+from engine.matching.outline import Outline
 from engine.matching.ranker import Ranker
 from engine.matching.tasks import Task, Written, read_tasks, sentence_of
 from engine.matching.ties import tie_breaks
@@ -59,11 +60,15 @@ class Matcher:
         return Gpt2.load(self.store)
 
     def index(
-        self, activities: Sequence[Activity], cache: str = "", on_progress: OnProgress | None = None
+        self,
+        activities: Sequence[Activity],
+        cache: str = "",
+        on_progress: OnProgress | None = None,
+        outline: Outline | None = None,
     ) -> ScheduleIndex:
         """`cache` names the file that keeps its embeddings; successive versions of a schedule share one."""
         return ScheduleIndex(
-            activities, self.encoder, self.wordings, self.lumps, self._file(cache), on_progress
+            activities, self.encoder, self.wordings, self.lumps, self._file(cache), on_progress, outline
         )
 
     def _file(self, cache: str) -> Path | None:

@@ -11,7 +11,8 @@ from engine.matching.places import LOOSE, Gazetteer, Place
 from engine.matching.spelling import respell_name
 from engine.matching.stages import stage_of
 from engine.matching.text import normalise
-from engine.plans.model import Activity
+from engine.plans.derived import per_schedule
+from engine.plans.model import Activity, Schedule
 
 _CONTEXT_HEADINGS, _CONTEXT_WORDS = 2, 6
 _ROOF = frozenset(["roof"])
@@ -28,6 +29,9 @@ class Described:
     context: tuple[str, ...]  # the nearest headings that say something
     place: Place
     stage: str
+
+
+Outline = tuple[list[Described], Gazetteer]
 
 
 def _headings(activity: Activity) -> tuple[str, ...]:
@@ -58,7 +62,7 @@ def _placed_by_neighbours(described: list[Described], outlines: Sequence[tuple[s
     return placed
 
 
-def describe(activities: Sequence[Activity]) -> tuple[list[Described], Gazetteer]:
+def describe(activities: Sequence[Activity]) -> Outline:
     outlines = [_headings(activity) for activity in activities]
     all_headings = {_DRAWING.sub("", heading) for outline in set(outlines) for heading in outline}
     gazetteer = Gazetteer.learn(all_headings, (each.name for each in activities))
@@ -101,3 +105,8 @@ def describe(activities: Sequence[Activity]) -> tuple[list[Described], Gazetteer
         described.append(Described(name, headings, context, _narrowed({**inherited, **own}), stage))
     described = _placed_by_neighbours(described, outlines)
     return described, gazetteer.knowing(each.place for each in described)
+
+
+@per_schedule
+def outline_of(schedule: Schedule) -> Outline:
+    return describe(schedule.activities)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from engine.matching.outline import describe
+from engine.matching.outline import outline_of
 from engine.matching.place_table import overlap
 from engine.matching.places import LOOSE
 from engine.matching.text import stems
@@ -26,7 +26,7 @@ class Layout:
 
     def __init__(self, schedule: Schedule) -> None:
         self._activities = schedule.activities
-        described, self._gazetteer = describe(schedule.activities)
+        described, self._gazetteer = outline_of(schedule)
         self._places = [each.place for each in described]
         pairs = zip(schedule.activities, described, strict=True)
         self.field_work = [a for a, each in pairs if each.stage == "work" and a.kind == "task"]

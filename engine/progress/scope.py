@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from engine.lexicon.entries import Package, packages
-from engine.matching.outline import describe
+from engine.matching.outline import outline_of
 from engine.matching.place_table import overlap
 from engine.matching.places import Place
 from engine.matching.text import stem, stems
@@ -79,7 +79,7 @@ class Scope:
 
 class Scopes:
     def __init__(self, schedule: Schedule) -> None:
-        described, self._gazetteer = describe(schedule.activities)
+        described, self._gazetteer = outline_of(schedule)
         self._described = {a.key: each for a, each in zip(schedule.activities, described, strict=True)}
         self._twins, self._branches = defaultdict(list), defaultdict(list)
         for activity in schedule.activities:
