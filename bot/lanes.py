@@ -47,5 +47,5 @@ class Lanes:
     def _run(work: Callable[[], object], future: Future[Any]) -> None:
         try:
             future.set_result(work())
-        except Exception as error:
+        except BaseException as error:
             future.set_exception(error)

@@ -20,7 +20,7 @@ class NewerDatabase(Exception):
     """A later release wrote this database."""
 
 
-def may_pass(error: Exception) -> bool:
+def may_pass(error: BaseException) -> bool:
     """Whether the database is locked or the disk full, so that the same work should be tried again."""
     return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode & 0xFF in _PASSING
 

@@ -64,8 +64,8 @@ class Conversation:
                 self._run(turn, lambda: route(turn, received.upload), finish)
             else:
                 self._meet_stranger(message, finish)
-        except Exception as error:
-            if may_pass(error):
+        except BaseException as error:
+            if not _is_fault(error):
                 raise
             log.exception("Message %d was set aside", received.id)
             give_up()
@@ -84,8 +84,8 @@ class Conversation:
 
         try:
             return self._run(turn, plan, finish)
-        except Exception as error:
-            if may_pass(error):
+        except BaseException as error:
+            if not _is_fault(error):
                 raise
             log.exception("Job %d failed", job.id)
             return self.refuse(message, Refusal("chat.failed"), finish)
@@ -138,3 +138,8 @@ class Conversation:
         except Refusal as refusal:
             self.refuse(turn.message, refusal, finish)
         self._on_reply()
+
+
+def _is_fault(error: BaseException) -> bool:
+    """Whether trying again would not help. A panic in a library written in Rust is no `Exception`."""
+    return not (isinstance(error, Slow | KeyboardInterrupt | SystemExit) or may_pass(error))

@@ -19,6 +19,8 @@ def planted(function, fault):
 def crash(turn):
     if "poison" in turn.message.text:
         raise ZeroDivisionError
+    if "panic" in turn.message.text:
+        raise BaseException
     if "fatal" in turn.message.text:
         os.kill(os.getpid(), signal.SIGKILL)
 

@@ -147,10 +147,11 @@ def test_a_full_disk_delays_everything_and_loses_nothing(live):
     assert is_answered(replied_to)
 
 
-def test_a_message_that_crashes_its_handler_is_set_aside(live, sam):
-    sam.send("hang poison level 3 20%")
+@pytest.mark.parametrize("word", ["poison", "panic"])
+def test_a_message_that_crashes_its_handler_is_set_aside(live, sam, word):
+    sam.send(f"hang {word} level 3 20%")
     assert "went wrong" in hear(sam)
-    assert is_answered(sam) and live.mentions("poison") == 0
+    assert is_answered(sam) and live.mentions(word) == 0
 
 
 def test_half_an_emoji_stops_nothing(live):
