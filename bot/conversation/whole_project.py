@@ -32,7 +32,7 @@ def send_export(turn: Turn, _: Mapping[str, Any]) -> Answer:
         archives.pack(turn.store, project, output, turn.language, limit=most * disk.MEGABYTE)
     except archives.TooLarge:
         raise Refusal("operating.too_large", megabytes=most, number=project.id) from None
-    file = File(f"{file_name(project.name)}-{turn.today}.zip", output.getvalue())
+    file = File(f"{file_name(project.name)[:40].rstrip()}-{turn.today}.zip", output.getvalue())
     return Reply(turn.say("operating.export_sent", name=project.name), file=file, private=True)
 
 
