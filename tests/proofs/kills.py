@@ -7,6 +7,7 @@ import argparse
 import itertools
 import re
 import sqlite3
+import sys
 import time
 from collections import Counter
 from contextlib import closing
@@ -166,9 +167,15 @@ def prove(home, kills, seed):
     """What was stored, what the kills interrupted, and the faults by kind."""
     with FakeSlack() as slack, FakeTelegram() as telegram:
         run, server = Kills(home, [slack, telegram], seed), Server(home, slack, telegram)
-        for _ in range(kills):
-            run.kill_once(server)
-        run.finish(server)
+        try:
+            for _ in range(kills):
+                run.kill_once(server)
+            run.finish(server)
+        finally:
+            print(
+                re.sub(r"(?m)^(?:Nobody is admin|\S+ \S+ INFO ).*\n", "", server.log.read_text()),
+                file=sys.stderr,
+            )
         stored, faults = run.audit()
         return stored, run.caught, faults
 
