@@ -96,8 +96,10 @@ class Worker:
     def start(self) -> None:
         self._store.inbox.forget_events(before=datetime.now(UTC) - _EVENTS_LAST)
         self._lanes = Lanes(on_done=self.wake)
-        for step in self.conversation.workshop.warm_up_steps():
-            self._lanes.when_idle("loading", partial(_warm_up, step))
+        steps = self.conversation.workshop.warm_up_steps()
+        models, *_ = [self._lanes.when_idle("loading", partial(_warm_up, step)) for step in steps]
+        # While the models load, a message is in hand for so long that any kill would be blamed on it again.
+        self._parked = {number: {"models": models} for number in self._store.inbox.suspects()}
         self._messages = threading.Thread(
             target=self._repeat, args=[self.answer_waiting], name="messages", daemon=True
         )

@@ -64,7 +64,7 @@ class Workshop:
     def warm_up_steps(self) -> list[Callable[[], object]]:
         """What would otherwise keep the first messages waiting, the likeliest first."""
         projects, grids = self._store.projects.lately_active(), self._store.grids
-        steps: list[Callable[[], object]] = [lambda: self.loaded.matcher.encoder.embed(["warm up"])]
+        steps: list[Callable[[], object]] = [lambda: self.loaded.matcher]
         steps += [partial(self._warm_up_schedule, project) for project in projects]
         if any(map(grids.has_draft, projects)):
             steps.append(lambda: self.loaded.scorer.score(["warm up"]))

@@ -91,6 +91,9 @@ class Inbox(Repository):
         sql = f"UPDATE inbox SET crashes = crashes + 1, in_hand = FALSE WHERE {_OPEN} AND {_ON} AND in_hand"
         self._db.run(sql, json.dumps(list(platforms)))
 
+    def suspects(self) -> list[int]:
+        return [number for (number,) in self._db.rows(f"SELECT id FROM inbox WHERE {_OPEN} AND crashes")]
+
     def forget_events(self, before: datetime) -> None:
         self._db.run("DELETE FROM inbox WHERE state = 'done' AND received_at < ?", stamp(before))
 

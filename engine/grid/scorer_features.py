@@ -28,6 +28,9 @@ class Encoder:
     model: torch.nn.Module
     tokenizer: PreTrainedTokenizerBase
 
+    def __post_init__(self) -> None:
+        self.tokenizer("ready")  # its first call sets it up, which is not safe on two threads
+
     def windows(self, text: str) -> list[str]:
         """The text itself or, if it is long, overlapping stretches that cover all of it."""
         encoded = self.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)

@@ -84,7 +84,9 @@ class Encoder:
         adapter = adapter or Adapter.shipped("encoder")
         heads = {name: weight.numpy() for name, weight in adapter.heads.items()}
         name = hashlib.sha256(heads["package"].tobytes()).hexdigest()[:12]
-        return cls(*adapter.merged(store), heads, adapter.notes["labels"], name)
+        encoder = cls(*adapter.merged(store), heads, adapter.notes["labels"], name)
+        encoder.embed(["ready"])  # a tokenizer's first call sets it up, which is not safe on two threads
+        return encoder
 
     @torch.inference_mode()
     def embed(self, texts: Sequence[str], on_progress: OnProgress | None = None) -> Floats:

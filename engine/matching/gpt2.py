@@ -1,6 +1,7 @@
 """The paper's GPT-2: one body, a head that judges pairs, and the language-model head."""
 
 import re
+import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ BASE = "openai-community/gpt2"
 _FIELD_TOKENS = 32
 _CACHED_TOKENS = 2_500  # 74 kB each in fp32
 _BATCH = 32
+_TOKENIZING = threading.Lock()  # `split_special_tokens` is a switch on the shared tokenizer
 Tokens = tuple[int, ...]
 
 
@@ -45,11 +47,12 @@ class Prompter:
 
     def _fill(self, template: str, **values: str) -> Tokens:
         tokens: list[int] = []
-        for piece in re.findall(r"<\w+>|\{\w+\}", template):
-            if piece in templates.MARKERS:
-                tokens += self.tokenizer.encode(templates.MARKERS[piece])
-            elif text := " ".join(piece.format(**values).lower().split()):
-                tokens += self.tokenizer.encode(f" {text}", split_special_tokens=True)[:_FIELD_TOKENS]
+        with _TOKENIZING:
+            for piece in re.findall(r"<\w+>|\{\w+\}", template):
+                if piece in templates.MARKERS:
+                    tokens += self.tokenizer.encode(templates.MARKERS[piece])
+                elif text := " ".join(piece.format(**values).lower().split()):
+                    tokens += self.tokenizer.encode(f" {text}", split_special_tokens=True)[:_FIELD_TOKENS]
         return tuple(tokens)
 
 
