@@ -13,6 +13,7 @@ from bot.host import give_way, return_memory
 from bot.lanes import Lanes
 from bot.messages import INCOMING, Incoming
 from bot.slow import Results, Slow, hurrying
+from storage.database import may_pass
 from storage.inbox import Received
 
 log = logging.getLogger(__name__)
@@ -130,7 +131,7 @@ class Worker:
                 if step():
                     continue
             except Exception as error:
-                log.error("The database cannot be written, trying again: %r", error)
+                log.error("Work has stalled, and is tried again: %r", error, exc_info=not may_pass(error))
                 time.sleep(2)
                 continue
             with self._changed:

@@ -98,7 +98,9 @@ class Inbox(Repository):
         self._db.run("DELETE FROM inbox WHERE state = 'done' AND received_at < ?", stamp(before))
 
     def fetched(self, received: int, upload: int | None) -> None:
-        self._db.run("UPDATE inbox SET state = 'ready', upload = ? WHERE id = ?", upload, received)
+        """A second download may end after the first was answered, and must not bring the message back."""
+        sql = "UPDATE inbox SET state = 'ready', upload = ? WHERE id = ? AND state = 'fetching'"
+        self._db.run(sql, upload, received)
 
     def finish(self, received: int) -> bool:
         """False if it was finished already. Only its event id is kept, to know a second delivery."""

@@ -382,3 +382,9 @@ def under_load(db: sqlite_utils.Database) -> None:
         ALTER TABLE inbox ADD COLUMN in_hand INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE inbox ADD COLUMN crashes INTEGER NOT NULL DEFAULT 0;
     """)
+
+
+@migrations()
+def answered_files(db: sqlite_utils.Database) -> None:
+    """A file that was fetched twice could leave its answered message waiting again, without its text."""
+    db.execute("UPDATE inbox SET state = 'done', upload = NULL WHERE state = 'ready' AND message IS NULL")

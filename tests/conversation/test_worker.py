@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot import floods, worker
+from bot.messages import Attachment
 from engine.matching import encoder
 from tests.support.site import CODE, SMALL, ids_in
 
@@ -33,6 +34,15 @@ def test_waiting_tasks_of_two_projects_share_one_model_call(site, matcher, monke
     singly = [person.one(task) for person, task in zip(people, TASKS, strict=True)]
     assert len(calls) > len(TASKS)
     assert [each.text for each in together] == [each.text for each in singly] and ids_in(together[0])
+
+
+def test_a_file_that_is_fetched_again_after_its_answer_stops_nothing(site, sam):
+    site.worker.accept(sam.message(attachment=Attachment("file", "week.csv")))
+    [received] = site.store.inbox.to_fetch("test")
+    for _ in range(2):
+        site.worker.fetched(received.id, "week.csv", b"task\nhang drywall level 3\n")
+        site.worker.drain()
+    assert len(site.collect()) == 1 and sam.one("links")
 
 
 def test_a_flood_past_the_limit_is_refused_once_and_the_rest_is_answered(site, sam, monkeypatch):

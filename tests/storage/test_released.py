@@ -53,6 +53,14 @@ def test_migrating_keeps_every_value(release, tmp_path):
         assert before["changes"] and values() == before
 
 
+def test_an_answered_message_that_0_1_0_left_waiting_is_closed(tmp_path):
+    stored = Path(__file__).with_name("release-0.1.0.db.gz").read_bytes()
+    (tmp_path / "tieback.db").write_bytes(gzip.decompress(stored))
+    with closing(sqlite3.connect(tmp_path / "tieback.db")) as db, db:
+        assert db.execute("UPDATE inbox SET state = 'ready' WHERE message IS NULL").rowcount
+    assert open_store(tmp_path).inbox.ready(["terminal", "test"], [], None) == []
+
+
 def test_the_conversation_carries_on(release, tmp_path, matcher, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     store, shown = open_store(tmp_path), []
