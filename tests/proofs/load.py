@@ -123,7 +123,7 @@ class Load:
     def steady(self, server):
         """Tasks arrive at random. An import, a training and a flood start along the way."""
         length, start = self.options.seconds, time.monotonic()
-        large = self.options.large or self.importer.job.as_file()
+        large = self.importer.job.as_file()
         flood = [self.flooder.job.case()[0] for _ in range(500)]
         events = [  # when, what, whose, and how many answers end it
             (0.15, "an import", self.importer, 1, lambda person: person.send(file=large)),
@@ -191,7 +191,6 @@ def main():
     for name, default in (sizes | {"burst": 500}).items():
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the embeddings for the next run")
-    parser.add_argument("--large", type=Path, help="a schedule to import, instead of the synthetic one")
     options = parser.parse_args()
     with TemporaryDirectory() as scratch, FakeSlack() as slack, FakeTelegram() as telegram:
         home = Path(scratch, "home")
