@@ -1,11 +1,14 @@
 """The numbers and dates that scheduling programs write into their own formats."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, time
 
 from engine.plans.model import Calendar
 from engine.refusal import Refusal
+
+_CLOCK = re.compile(r"[ T]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
 
 
 def number(text: str | None) -> float | None:
@@ -28,6 +31,12 @@ def day(text: str | None) -> date | None:
         return date.fromisoformat(text.strip()[:10])
     except ValueError:
         raise Refusal("files.bad_field", value=text[:40]) from None
+
+
+def time_of_day(text: str | None) -> time | None:
+    """The time after a date. An odd one is no reason to refuse a schedule, so it counts as none."""
+    found = _CLOCK.match((text or "").strip(), 10)
+    return time(int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
 
 
 def in_days(hours: float | None, hours_per_day: float) -> float | None:

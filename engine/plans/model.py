@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, time, timedelta
 from typing import Literal
 
 Kind = Literal["task", "milestone", "level_of_effort"]
@@ -10,6 +10,7 @@ Status = Literal["not_started", "in_progress", "complete"]
 PercentType = Literal["duration", "physical", "units"]
 RelationKind = Literal["FS", "SS", "FF", "SF"]
 Format = Literal["xer", "p6_xml", "msproject_xml", "mpp", "sheet"]
+NOON = time(12)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,8 @@ class Activity:
     cost: float | None = None  # budgeted
     codes: tuple[tuple[str, str], ...] = ()  # such as ("Responsibility", "Electrical")
     wbs_code: str = ""  # as P6's import workbook wants it, such as "TOWER.2.1"
+    actual_start_time: time | None = None  # of day; sheets give none
+    actual_finish_time: time | None = None
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -77,6 +80,14 @@ class Schedule:
     project: str = ""  # P6's Project ID
     format: Format = "sheet"
     calendars: tuple[Calendar, ...] = ()
+    data_time: time | None = None  # of day, on the data date
+
+    @property
+    def first_open_day(self) -> date | None:
+        """The first day whose work it does not yet hold. A data date at noon or later includes that day."""
+        if self.data_date and self.data_time and self.data_time >= NOON and self.data_date < date.max:
+            return self.data_date + timedelta(1)
+        return self.data_date
 
     def calendar_of(self, activity: Activity) -> Calendar:
         """Its own calendar, or a five-day week where the file has none."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 from xml.etree.ElementTree import Element
 
-from engine.plans.fields import calendar, day, day_length, in_days, number
+from engine.plans.fields import calendar, day, day_length, in_days, number, time_of_day
 from engine.plans.limits import check
 from engine.plans.markup import parse, words
 from engine.plans.model import Activity, Calendar, ReadOptions, Relation, RelationKind, Schedule
@@ -50,6 +50,7 @@ def read_msproject(data: bytes, options: ReadOptions) -> Schedule:
         data_date=_day(root, "StatusDate"),
         format="msproject_xml",
         calendars=tuple(each for each in project.calendars.values() if each.key in used),
+        data_time=time_of_day(root.findtext("StatusDate")),
     )
 
 
@@ -114,6 +115,8 @@ class _Project:
             cost=cost / 100 if cost else None,  # written in cents
             codes=(*self._codes(task), *self.resources.get(_key(task), ())),
             wbs_code=words(task, "WBS"),
+            actual_start_time=time_of_day(task.findtext("ActualStart")),
+            actual_finish_time=time_of_day(task.findtext("ActualFinish")),
         )
 
     def float_from_dates(self, task: Element) -> float | None:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import date
 
-from engine.plans.fields import day, in_days, number
+from engine.plans.fields import day, in_days, number, time_of_day
 from engine.plans.limits import check
 from engine.plans.model import (
     Activity,
@@ -97,6 +97,8 @@ def build_schedule(
             cost=costs.get(key),
             codes=tuple(codes.get(key, ())),
             wbs_code=wbs_code,
+            actual_start_time=time_of_day(row["act_start_date"]),
+            actual_finish_time=time_of_day(row["act_end_date"]),
         )
 
     short_name = tidy(project["proj_short_name"])
@@ -108,6 +110,7 @@ def build_schedule(
         project=short_name,
         format=source,
         calendars=tuple({each.key: each for each in own_calendars.values() if each}.values()),
+        data_time=time_of_day(project["last_recalc_date"]),
     )
 
 

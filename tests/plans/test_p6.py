@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, time
 
 import pytest
 from pydantic import TypeAdapter
@@ -38,6 +38,7 @@ def test_everything_that_progress_needs_is_kept(file):
         cost=1200.5,
         codes=(("Responsibility", "Glazier"),),
         wbs_code="MILL.F.1",
+        actual_start_time=time(7),
     )
     worked = Calendar("7", "Four tens", (0, 1, 2, 3), 10, (date(2026, 3, 9),), (date(2026, 3, 14),))
     assert schedule.calendar_of(glaze) == worked
