@@ -1,7 +1,7 @@
 """What a schedule and a look-ahead hold, whatever file they came from."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from typing import Literal
 
@@ -69,6 +69,9 @@ class Activity:
     wbs_code: str = ""  # as P6's import workbook wants it, such as "TOWER.2.1"
     actual_start_time: time | None = None  # of day; sheets give none
     actual_finish_time: time | None = None
+    # P6's own figures where ours are rounded, so that an export can hand them back as they came.
+    unrounded_percent: float | None = field(default=None, compare=False)
+    unrounded_remaining_days: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)

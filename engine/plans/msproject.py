@@ -128,10 +128,7 @@ class _Project:
         return own or self.calendars.get(self.default_calendar) or Calendar("")
 
     def _days(self, task: Element, tag: str) -> float | None:
-        if not (text := task.findtext(tag)) or not (parts := _DURATION.fullmatch(text)):
-            return None
-        days, hours, minutes, seconds = (number(part) or 0 for part in parts.groups())
-        return in_days(24 * days + hours + minutes / 60 + seconds / 3600, self.hours)
+        return in_days(hours_in(task.findtext(tag)), self.hours)
 
     def _relation(self, link: Element) -> Relation:
         before, lag = words(link, "PredecessorUID"), number(link.findtext("LinkLag")) or 0
@@ -150,6 +147,14 @@ class _Project:
         )
         codes = [(name, value or words(each, "Value")) for name, value, each in values if name]
         return [code for code in codes if code[1]]
+
+
+def hours_in(text: str | None) -> float | None:
+    """A duration or an amount of work, such as PT7H30M0S."""
+    if not text or not (parts := _DURATION.fullmatch(text)):
+        return None
+    days, hours, minutes, seconds = (number(part) or 0 for part in parts.groups())
+    return 24 * days + hours + minutes / 60 + seconds / 3600
 
 
 def _key(task: Element) -> str:
@@ -192,13 +197,13 @@ def _calendar(key: str, elements: dict[str, Element], hours: float) -> Calendar:
         for each in days + element.findall("Exceptions/Exception"):
             first, last = _day(each, "TimePeriod/FromDate"), _day(each, "TimePeriod/ToDate")
             if first and last:
-                dates = _exception_days(each, first, last)
+                dates = exception_days(each, first, last)
                 check("exceptions", (spent := spent + len(dates)) / 2)  # each is written in two forms
                 exceptions |= dict.fromkeys(dates, _flag(each, "DayWorking"))
     return calendar(key, words(own, "Name"), (each for each in week if week[each]), hours, exceptions)
 
 
-def _exception_days(exception: Element, first: date, last: date) -> list[date]:
+def exception_days(exception: Element, first: date, last: date) -> list[date]:
     """A run of days. One that recurs spans years, and MS Project lists its days under WeekDays as well."""
     if words(exception, "Type") not in ("", "1", "7") or words(exception, "Period") not in ("", "0", "1"):
         return []

@@ -74,6 +74,8 @@ def build_schedule(
         percent_type = _PERCENT_TYPES.get(row["complete_pct_type"])
         wbs, wbs_code = branches.find(row["wbs_id"])
         calendar = own_calendars[key]
+        percent = 100.0 if status == "complete" else _percent(row, percent_type, status)
+        hours_left = number(row["remain_drtn_hr_cnt"])
         return Activity(
             key=ids[key],
             id=ids[key],
@@ -83,14 +85,14 @@ def build_schedule(
             status=status,
             start=start,
             finish=finish,
-            percent=100.0 if status == "complete" else _percent(row, percent_type, status),
+            percent=round(percent, 2),
             percent_type=percent_type,
             actual_start=began,
             actual_finish=ended,
             planned_start=day(row["target_start_date"]),
             planned_finish=day(row["target_end_date"]),
             duration_days=in_days(number(row["target_drtn_hr_cnt"]), hours[key]),
-            remaining_days=in_days(number(row["remain_drtn_hr_cnt"]), hours[key]),
+            remaining_days=in_days(hours_left, hours[key]),
             float_days=in_days(number(row["total_float_hr_cnt"]), hours[key]),
             calendar=calendar.key if calendar else None,
             predecessors=tuple(relations.get(key, ())),
@@ -99,6 +101,8 @@ def build_schedule(
             wbs_code=wbs_code,
             actual_start_time=time_of_day(row["act_start_date"]),
             actual_finish_time=time_of_day(row["act_end_date"]),
+            unrounded_percent=percent,
+            unrounded_remaining_days=None if hours_left is None else hours_left / hours[key],
         )
 
     short_name = tidy(project["proj_short_name"])
@@ -193,7 +197,7 @@ def _percent(row: Row, percent_type: PercentType | None, status: Status) -> floa
         whole = done + total("remain_work_qty", "remain_equip_qty")
     else:
         done, whole = total("phys_complete_pct"), 100.0
-    return round(min(max(100 * done / whole, 0.0), 100.0), 2) if whole > 0 else 0.0
+    return min(max(100 * done / whole, 0.0), 100.0) if whole > 0 else 0.0
 
 
 def _relations(tables: Tables, ids: dict[str, str], hours: dict[str, float]) -> dict[str, list[Relation]]:

@@ -41,8 +41,13 @@ def test_only_progress_fields_change(written):
     assert {task for task, _, _ in changed} == {0, 1} and b"<![CDATA[Dig & fill]]>" in written
     assert {tag.removeprefix("Actual") for _, tag, _ in changed} == {
         "Start", "Finish", "PercentComplete", "Duration", "RemainingDuration",
+        "Stop", "Resume", "PercentWorkComplete",
     }  # fmt: skip
-    assert "Duration" not in {tag for _, tag, _ in changed}
+    # Only the finished task has another duration: the three days between its actual dates.
+    assert {each for each in changed if each[1] == "Duration"} == {
+        (0, "Duration", "PT40H0M0S"),
+        (0, "Duration", "PT24H0M0S"),
+    }
 
 
 @pytest.mark.skipif(not (shutil.which("java") and find_spec("mpxj")), reason="needs Java and MPXJ")
@@ -52,17 +57,18 @@ def test_mpxj_reads_the_same_progress_back(written):
 
 
 def test_the_p6_workbook_has_its_field_names_and_keeps_text_as_text():
-    activity = Activity("0010", "0010", "=1+1", wbs_code="JOB.1")
+    activity = Activity("0010", "0010", "Dig", wbs_code="JOB.1")
     book = openpyxl.load_workbook(BytesIO(import_workbook([(activity, each) for each in VALUES])))
     names, _, done, begun = book["TASK"].iter_rows(values_only=True)
     assert dict(zip(names, done, strict=True)) == {
         "task_code": "0010",
         "status_code": "Completed",
-        "wbs_id": "JOB.1",
-        "task_name": "=1+1",
         "act_start_date": datetime(2026, 3, 3, 8),
         "act_end_date": datetime(2026, 3, 5, 17),
         "complete_pct": 100,
         "remain_drtn_hr_cnt": 0,
     }
-    assert (begun[1], *begun[5:]) == ("In Progress", None, 40, 3) and book["TASK"]["D3"].data_type == "s"
+    assert (begun[1], *begun[3:]) == ("In Progress", None, 40, 3)
+    formula = import_workbook([(replace(activity, id="=1+1"), VALUES[0])])
+    cell = openpyxl.load_workbook(BytesIO(formula))["TASK"]["A3"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
