@@ -18,6 +18,10 @@ class Version:
     options: ReadOptions
 
 
+def _packed(schedule: Schedule) -> bytes:
+    return zlib.compress(_SCHEDULE.dump_json(schedule), 1)
+
+
 class Schedules(Repository):
     def add(self, change: int, upload: int, options: ReadOptions, schedule: Schedule) -> int:
         return self._db.insert(
@@ -25,7 +29,7 @@ class Schedules(Repository):
             change=change,
             upload=upload,
             options=_OPTIONS.dump_json(options).decode(),
-            schedule=zlib.compress(_SCHEDULE.dump_json(schedule), 1),
+            schedule=_packed(schedule),
         )
 
     def current(self, project: int) -> Version | None:
@@ -37,5 +41,18 @@ class Schedules(Repository):
         return Version(row[0], row[1], _OPTIONS.validate_json(row[2])) if row else None
 
     def load(self, version: int) -> Schedule:
-        stored = self._db.value("SELECT schedule FROM schedule_versions WHERE id = ?", version)
-        return _SCHEDULE.validate_json(zlib.decompress(stored))
+        return _SCHEDULE.validate_json(self._json(version))
+
+    def lacking_times(self, version: int) -> Version | None:
+        """The version, if a release that kept no times of day stored it."""
+        # Every field is written, even an empty one, and JSON escapes the quotes within a user's text.
+        if b'"data_time":' in self._json(version):
+            return None
+        row = self._db.row("SELECT upload, options FROM schedule_versions WHERE id = ?", version)
+        return Version(version, row[0], _OPTIONS.validate_json(row[1])) if row else None
+
+    def rewrite(self, version: int, schedule: Schedule) -> None:
+        self._db.run("UPDATE schedule_versions SET schedule = ? WHERE id = ?", _packed(schedule), version)
+
+    def _json(self, version: int) -> bytes:
+        return zlib.decompress(self._db.value("SELECT schedule FROM schedule_versions WHERE id = ?", version))

@@ -1,0 +1,56 @@
+"""Loads a stored schedule, and gives one from an earlier release the times of day that it lacks."""
+
+import logging
+from dataclasses import replace
+
+from engine.plans.model import Activity, Schedule
+from engine.plans.reading import read_plan
+from engine.refusal import Refusal
+from storage.schedules import Version
+from storage.store import Store
+
+log = logging.getLogger(__name__)
+
+
+def load(store: Store, version: int) -> Schedule:
+    """The first load of an older version reads its file again, which can take seconds."""
+    # Asked first, since another thread may store the times between these two reads.
+    older = store.schedules.lacking_times(version)
+    stored = store.schedules.load(version)
+    if not older or stored.format == "sheet":  # a sheet's times are not read
+        return stored
+    # Nothing is stored after a failure, since its cause may pass, as when Java is missing.
+    if not (read := _read_again(store, older)):
+        return stored
+    timed = _with_times(stored, read)
+    store.schedules.rewrite(version, timed)
+    return timed
+
+
+def _read_again(store: Store, version: Version) -> Schedule | None:
+    if not (upload := store.uploads.get(version.upload)):
+        return None
+    try:
+        plan = read_plan(upload.content, upload.name, version.options)
+    except Refusal as refusal:
+        log.warning("Schedule version %s stays without times of day: %s", version.id, refusal.key)
+        return None
+    return plan if isinstance(plan, Schedule) else None
+
+
+def _with_times(stored: Schedule, read: Schedule) -> Schedule:
+    """Links and approvals rest on the stored values, so all else stays, however the file reads today."""
+    by_key = {activity.key: activity for activity in read.activities}
+    return replace(
+        stored,
+        activities=tuple(_timed(each, by_key.get(each.key, each)) for each in stored.activities),
+        data_time=read.data_time if read.data_date == stored.data_date else None,
+    )
+
+
+def _timed(stored: Activity, read: Activity) -> Activity:
+    return replace(
+        stored,
+        actual_start_time=read.actual_start_time if read.actual_start == stored.actual_start else None,
+        actual_finish_time=read.actual_finish_time if read.actual_finish == stored.actual_finish else None,
+    )
