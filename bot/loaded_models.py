@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from engine.grid.project_scorer import BaseReader, ProjectScorer
     from engine.grid.scorer import Scorer
     from engine.matching.matcher import Matcher
+    from engine.progress.scope_model import ScopeModel
     from engine.speech.whisper import Listener
 
 T = TypeVar("T")
@@ -40,6 +41,17 @@ class LoadedModels:
             return Matcher.load(self._store)
 
         return self._once("matcher", load)
+
+    @property
+    def scope_model(self) -> "ScopeModel":
+        matcher = self.matcher
+
+        def load() -> "ScopeModel":
+            from engine.progress.scope_model import ScopeModel
+
+            return ScopeModel.load(matcher.encoder, matcher.lumps)
+
+        return self._once("scope", load)
 
     @property
     def with_gpt2(self) -> "Matcher":

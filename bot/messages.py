@@ -35,6 +35,7 @@ class Incoming:
     edited: bool = False
     attachment: Attachment | None = None
     scheduled: bool = False  # the clock sent it, in the name of whoever asked for digests
+    timezone: str = ""  # of the sender's profile, where the platform has one
 
     def __post_init__(self) -> None:
         # An app may cut an emoji in half, and half of one cannot be stored.

@@ -49,8 +49,11 @@ def _with_times(stored: Schedule, read: Schedule) -> Schedule:
 
 
 def _timed(stored: Activity, read: Activity) -> Activity:
+    same_figures = (read.percent, read.remaining_days) == (stored.percent, stored.remaining_days)
     return replace(
         stored,
         actual_start_time=read.actual_start_time if read.actual_start == stored.actual_start else None,
         actual_finish_time=read.actual_finish_time if read.actual_finish == stored.actual_finish else None,
+        unrounded_percent=read.unrounded_percent if same_figures else None,
+        unrounded_remaining_days=read.unrounded_remaining_days if same_figures else None,
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from bot import scoping, stored_schedules
 from bot.loaded_models import LoadedModels
 from bot.slow import slowly
 from engine.grid.model import Criterion
@@ -14,8 +15,10 @@ from engine.matching.model import Example, Match, Query
 from engine.matching.outline import outline_of
 from engine.models.store import ModelStore
 from engine.plans.model import Activity, Schedule
+from engine.progress.judge import Judge, Link
+from engine.progress.model import Scope
 from engine.progress.outlook import layout_of
-from engine.progress.scope import scopes_of
+from engine.progress.wordings import wordings_of
 from storage.store import Store
 
 if TYPE_CHECKING:
@@ -36,6 +39,7 @@ class OpenSchedule:
     version: int
     schedule: Schedule
     index: "ScheduleIndex | None" = None
+    judged: bool = False  # whether each of its links has been judged as whole or part
     indexing: threading.Lock = field(default_factory=threading.Lock)
 
     @cached_property
@@ -64,7 +68,7 @@ class Workshop:
     def warm_up_steps(self) -> list[Callable[[], object]]:
         """What would otherwise keep the first messages waiting, the likeliest first."""
         projects, grids = self._store.projects.lately_active(), self._store.grids
-        steps: list[Callable[[], object]] = [lambda: self.loaded.matcher]
+        steps: list[Callable[[], object]] = [lambda: self.loaded.scope_model]
         steps += [partial(self._warm_up_schedule, project) for project in projects]
         if any(map(grids.has_draft, projects)):
             steps.append(lambda: self.loaded.scorer.score(["warm up"]))
@@ -91,7 +95,35 @@ class Workshop:
             "loading", ("schedule", version.id), partial(self._load, project, version.id)
         )
         self.keep(opened)
+        if not opened.judged:
+            self._judge_stored(opened)
         return opened
+
+    def _judge(self, opened: OpenSchedule) -> Judge:
+        return Judge(self.loaded.scope_model, wordings_of(opened.schedule))
+
+    def _judge_stored(self, opened: OpenSchedule) -> None:
+        project, store = opened.project, self._store
+
+        def unjudged() -> list[tuple[int, int, str]]:
+            return [each for each in store.scopes.unjudged(project) if each[2] in opened.by_key]
+
+        def judge() -> None:
+            links = [
+                (change, scoping.link_of(store.tasks.get(project, task), opened.by_key[key]))
+                for change, task, key in unjudged()
+            ]
+            scoping.judge_stored(store, self._judge(opened), project, links)
+
+        if unjudged():
+            slowly("loading", ("scopes", opened.version), judge)
+        opened.judged = True
+
+    def scopes(self, opened: OpenSchedule, links: Sequence[Link]) -> list[Scope]:
+        if not links:
+            return []
+        work = partial(scoping.judged, self._store, self._judge(opened), opened.project, links)
+        return work() if len(links) <= _FEW_LINKS else slowly("loading", (opened.version, *links), work)
 
     def _held(self, project: int, version: int) -> OpenSchedule | None:
         opened = self._open.get(project)
@@ -99,7 +131,7 @@ class Workshop:
 
     def _load(self, project: int, version: int) -> OpenSchedule:
         if not (opened := self._held(project, version)):
-            opened = OpenSchedule(project, version, self._store.schedules.load(version))
+            opened = OpenSchedule(project, version, stored_schedules.load(self._store, version))
             _study(opened.schedule)
             self.keep(opened)
         return opened
@@ -125,18 +157,9 @@ class Workshop:
         """With all else that the first task would have to wait for."""
         matcher, cache = self.loaded.matcher, f"project-{project}" if self._keep_vectors else ""
         index = matcher.index(schedule.activities, cache, on_progress, outline_of(schedule))
-        self._read_links(schedule, index, self.examples(project), cache and f"{cache}.links")
+        matcher.memory(index, self.examples(project), cache and f"{cache}.links")
         _study(schedule)
         return index
-
-    def _read_links(
-        self, schedule: Schedule, index: "ScheduleIndex", links: Sequence[Example], cache: str = ""
-    ) -> None:
-        """Both the matcher and the progress ledger remember what they make of each link."""
-        self.loaded.matcher.memory(index, links, cache)
-        for link in links:
-            if (row := index.row_of.get(link.key or "")) is not None:
-                scopes_of(schedule).of(link.text, link.context, schedule.activities[row])
 
     def index(self, opened: OpenSchedule) -> "ScheduleIndex":
         def build() -> "ScheduleIndex":
@@ -159,9 +182,7 @@ class Workshop:
         index, matcher = self.index(opened), self.loaded.matcher
         links = self.examples(opened.project) if examples is None else examples
         if len(matcher.unread(index, links)) > _FEW_LINKS:  # as when a whole look-ahead was accepted
-            slowly(
-                "loading", ("links", opened.version), partial(self._read_links, opened.schedule, index, links)
-            )
+            slowly("loading", ("links", opened.version), partial(matcher.memory, index, links))
         learned = self._store.projects.learned(opened.project, RANKER)
         return matcher.match(index, queries, links, learned, limit)
 
@@ -182,4 +203,4 @@ class Workshop:
 
 def _study(schedule: Schedule) -> None:
     layout_of(schedule)
-    scopes_of(schedule)
+    wordings_of(schedule)

@@ -5,6 +5,13 @@ from dataclasses import dataclass
 from storage.database import Repository, now
 
 
+def standing_rows(column: str) -> str:
+    """SQL for a table's rows that stand in project ?1, and whose column is in the JSON list ?2."""
+    # CROSS JOIN makes SQLite start from the listed rows, and not from all the project's changes.
+    listed = f"{column} IN (SELECT value FROM json_each(?2))"
+    return f"CROSS JOIN standing_changes c ON c.id = change WHERE c.project = ?1 AND {listed}"
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
     id: int
@@ -17,6 +24,9 @@ class Changes(Repository):
         return self._db.insert(
             "changes", project=project, person=person, made_at=now(), kind=kind, subject=subject
         )
+
+    def newest(self) -> int:
+        return int(self._db.value("SELECT max(id) FROM changes") or 0)
 
     def standing(self, project: int, change: int) -> Change | None:
         sql = "SELECT id, kind, subject FROM standing_changes WHERE project = ? AND id = ?"

@@ -1,5 +1,7 @@
 """The schema. A released migration never changes: add another."""
 
+import json
+
 import sqlite_utils
 
 migrations = sqlite_utils.Migrations("tieback")
@@ -388,3 +390,72 @@ def under_load(db: sqlite_utils.Database) -> None:
 def answered_files(db: sqlite_utils.Database) -> None:
     """A file that was fetched twice could leave its answered message waiting again, without its text."""
     db.execute("UPDATE inbox SET state = 'done', upload = NULL WHERE state = 'ready' AND message IS NULL")
+
+
+@migrations()
+def scopes(db: sqlite_utils.Database) -> None:
+    """Links that have no row in `scopes` are judged when their project is next opened."""
+    db.executescript("""
+        CREATE TABLE scopes (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+            activity TEXT NOT NULL,
+            scope TEXT NOT NULL
+        );
+        CREATE INDEX scopes_by_change ON scopes (change);
+        CREATE INDEX scopes_by_activity ON scopes (activity);
+        CREATE INDEX scopes_by_task ON scopes (task, activity);
+        ALTER TABLE shares RENAME TO old_shares;
+        CREATE TABLE shares (
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            task INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+            activity TEXT NOT NULL,
+            share REAL,
+            PRIMARY KEY (change, task, activity)
+        );
+        INSERT INTO shares SELECT * FROM old_shares;
+        DROP TABLE old_shares;
+        CREATE INDEX shares_by_task ON shares (task);
+        CREATE INDEX shares_by_activity ON shares (activity);
+        ALTER TABLE tasks ADD COLUMN cited TEXT NOT NULL DEFAULT '';
+        ALTER TABLE verdicts ADD COLUMN activity TEXT NOT NULL DEFAULT '';
+        ALTER TABLE verdicts ADD COLUMN shares TEXT NOT NULL DEFAULT '[]';
+        UPDATE verdicts SET activity = json_extract(verdict, '$.proposal.key');
+        CREATE INDEX verdicts_by_activity ON verdicts (activity);
+    """)
+    # Each verdict gets the weights that stood when it was given.
+    for number, change, key, verdict in db.execute(
+        "SELECT id, change, activity, verdict FROM verdicts"
+    ).fetchall():
+        given = db.execute(
+            "SELECT task, share FROM shares WHERE task IN (SELECT value FROM json_each(?1, '$.tasks'))"
+            " AND activity = ?2 AND change < ?3"
+            " AND NOT EXISTS (SELECT 1 FROM changes WHERE undoes = shares.change AND id < ?3)"
+            " ORDER BY change",
+            [verdict, key, change],
+        )
+        db.execute(
+            "UPDATE verdicts SET shares = ? WHERE id = ?", [json.dumps(list(dict(given).items())), number]
+        )
+
+
+@migrations()
+def monthly_close(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE cut_offs (
+            project INTEGER PRIMARY KEY REFERENCES projects ON DELETE CASCADE,
+            version INTEGER NOT NULL,
+            day TEXT NOT NULL,
+            named_on TEXT NOT NULL
+        );
+        CREATE TABLE counted_in (
+            mention INTEGER NOT NULL REFERENCES mentions ON DELETE CASCADE,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            day TEXT NOT NULL,
+            PRIMARY KEY (mention, change)
+        );
+        CREATE INDEX counted_in_by_change ON counted_in (change);
+        CREATE INDEX questions_by_kind ON questions (person, kind, id);
+        ALTER TABLE projects ADD COLUMN zone_settled INTEGER NOT NULL DEFAULT 0;
+    """)

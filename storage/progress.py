@@ -1,19 +1,32 @@
 """What the field said, and what planners decided: weights, verdicts and the baseline."""
 
+import json
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from pydantic import TypeAdapter
 
 from engine.plans.model import PlannedTask, Schedule
-from engine.progress.model import Facts, Mention, Verdict
+from engine.progress.model import Facts, Mention, Shares, Verdict
+from storage.changes import standing_rows
 from storage.database import Repository
 
 _FACTS, _ROW = TypeAdapter(Facts), TypeAdapter(PlannedTask)
-_VERDICT, _SCHEDULE = TypeAdapter(Verdict), TypeAdapter(Schedule)
+_VERDICT, _SHARES, _SCHEDULE = TypeAdapter(Verdict), TypeAdapter[Shares](Shares), TypeAdapter(Schedule)
 _STANDING = "JOIN standing_changes c ON c.id = change WHERE c.project = ?"
+_COUNTED_ON = (
+    "SELECT min(i.day) FROM counted_in i JOIN standing_changes s ON s.id = i.change WHERE mention = m.id"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class CutOff:
+    day: date
+    version: int  # of the schedule that is being closed
+    named_on: date
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,44 +36,71 @@ class Baseline:
 
 
 class Progress(Repository):
-    def mentions(self, project: int) -> dict[int, list[Mention]]:
+    def mentions(self, project: int, tasks: Collection[int]) -> dict[int, list[Mention]]:
         """By task, in the order of the work."""
         rows = self._db.rows(
-            "SELECT task, m.id, change, text, (SELECT name FROM people WHERE id = c.person),"
-            f" sent, day, facts, planned FROM mentions m {_STANDING} ORDER BY day, m.id",
+            "SELECT task, m.id, change, text, (SELECT name FROM people WHERE id = c.person), sent,"
+            f" coalesce(({_COUNTED_ON}), day) AS worked, facts, planned, c.kind FROM mentions m"
+            f" {standing_rows('task')} ORDER BY worked, m.id",
             project,
+            json.dumps(list(tasks)),
         )
         found = defaultdict(list)
-        for task, number, change, text, by, sent, day, facts, row in rows:
+        for task, number, change, text, by, sent, day, facts, row, kind in rows:
             days = date.fromisoformat(sent), date.fromisoformat(day)
             planned = _ROW.validate_json(row) if row else None
-            found[task].append(Mention(number, change, text, by, *days, _FACTS.validate_json(facts), planned))
+            found[task].append(
+                Mention(number, change, text, by, *days, _FACTS.validate_json(facts), planned, kind == "link")
+            )
         return found
 
-    def shares(self, project: int) -> dict[int, dict[str, float]]:
-        found: dict[int, dict[str, float]] = defaultdict(dict)
-        sql = f"SELECT task, activity, share FROM shares {_STANDING} ORDER BY change"
-        for task, key, share in self._db.rows(sql, project):
-            found[task][key] = share
-        return found
+    def count_in(self, change: int, mentions: Sequence[int], day: date) -> None:
+        for mention in mentions:
+            self._db.insert("counted_in", mention=mention, change=change, day=day.isoformat())
 
-    def shares_set_in(self, change: int) -> set[float]:
-        return {share for (share,) in self._db.rows("SELECT share FROM shares WHERE change = ?", change)}
-
-    def set_share(self, change: int, task: int, key: str, share: float) -> None:
-        self._db.insert("shares", change=change, task=task, activity=key, share=share)
-
-    def verdicts(self, project: int) -> list[Verdict]:
-        rows = self._db.rows(f"SELECT verdict FROM verdicts v {_STANDING} ORDER BY v.id", project)
-        return [_VERDICT.validate_json(verdict) for (verdict,) in rows]
+    def verdicts(self, project: int, keys: Collection[str] | None = None) -> list[Verdict]:
+        sql = "SELECT verdict, shares, change, person FROM verdicts v"
+        if keys is None:
+            rows = self._db.rows(f"{sql} {_STANDING} ORDER BY v.id", project)
+        else:
+            rows = self._db.rows(
+                f"{sql} {standing_rows('activity')} ORDER BY v.id", project, json.dumps(list(keys))
+            )
+        return [
+            replace(
+                _VERDICT.validate_json(verdict),
+                shares=_SHARES.validate_json(shares),
+                change=change,
+                person=person,
+            )
+            for verdict, shares, change, person in rows
+        ]
 
     def decide(self, change: int, verdict: Verdict) -> None:
-        self._db.insert("verdicts", change=change, verdict=_VERDICT.dump_json(verdict).decode())
+        self._db.insert(
+            "verdicts",
+            change=change,
+            verdict=_VERDICT.dump_json(verdict, exclude={"shares", "change", "person"}).decode(),
+            activity=verdict.proposal.key,
+            shares=json.dumps(verdict.shares),
+        )
 
-    def last_question(self, kind: str, project: int, person: int, platform: str, chat: str) -> int:
+    def cut_off(self, project: int) -> CutOff | None:
+        row = self._db.row("SELECT day, version, named_on FROM cut_offs WHERE project = ?", project)
+        return CutOff(date.fromisoformat(row[0]), row[1], date.fromisoformat(row[2])) if row else None
+
+    def set_cut_off(self, project: int, named: CutOff | None) -> None:
+        self._db.run("DELETE FROM cut_offs WHERE project = ?", project)
+        if named:
+            days = {"day": named.day.isoformat(), "named_on": named.named_on.isoformat()}
+            self._db.insert("cut_offs", project=project, version=named.version, **days)
+
+    def last_question(
+        self, kind: str, project: int, person: int, platform: str, chat: str, private: bool
+    ) -> int:
         sql = "SELECT max(id) FROM questions WHERE kind = ? AND project = ? AND person = ?"
-        sql += " AND platform = ? AND chat = ?"
-        return int(self._db.value(sql, kind, project, person, platform, chat) or 0)
+        sql += " AND platform = ? AND chat IN (?, ?)"
+        return int(self._db.value(sql, kind, project, person, platform, chat, "" if private else chat) or 0)
 
     def versions(self, project: int) -> list[tuple[int, str]]:
         """Each schedule version and its file's name, oldest first."""

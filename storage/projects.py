@@ -45,7 +45,13 @@ class Projects(Repository):
         return next((each for each in theirs if each.id == person.project), next(iter(theirs), None))
 
     def set_timezone(self, project: int, timezone: str) -> None:
-        self._db.run("UPDATE projects SET timezone = ? WHERE id = ?", timezone, project)
+        self._db.run("UPDATE projects SET timezone = ?, zone_settled = 1 WHERE id = ?", timezone, project)
+
+    def settle_zone(self, project: int) -> bool:
+        """True only the first time, and only if nobody has named the project's time zone."""
+        return bool(
+            self._db.run("UPDATE projects SET zone_settled = 1 WHERE id = ? AND NOT zone_settled", project)
+        )
 
     def roles(self, project: int, person: int) -> frozenset[str]:
         rows = self._db.rows("SELECT role FROM members WHERE project = ? AND person = ?", project, person)

@@ -24,6 +24,7 @@ class Question:
     id: int = 0
 
 
+ASIDE = "timezone"  # the kind of question that the bot asks unprompted, which displaces no other
 _COLUMNS = "project, person, platform, chat, thread, origin, batch, kind, data, options, typed, answer, id"
 _THEIRS = "person = ?1 AND platform = ?2 AND chat IN (?3, iif(?4, '', ?3))"
 
@@ -63,7 +64,11 @@ class Questions(Repository):
         return list(map(_question, self._db.rows(sql, person, platform, chat, private, under)))
 
     def last(self, person: int, platform: str, chat: str, private: bool = False) -> Question | None:
-        sql = f"SELECT max(id) FROM questions WHERE {_THEIRS}"
+        sql = f"SELECT max(id) FROM questions WHERE {_THEIRS} AND kind != ?5"
+        return self.get(self._db.value(sql, person, platform, chat, private, ASIDE))
+
+    def aside(self, person: int, platform: str, chat: str, private: bool) -> Question | None:
+        sql = f"SELECT max(id) FROM questions WHERE kind = '{ASIDE}' AND answer IS NULL AND {_THEIRS}"
         return self.get(self._db.value(sql, person, platform, chat, private))
 
     def set_answer(self, question: int, answer: str) -> None:

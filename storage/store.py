@@ -18,6 +18,7 @@ from storage.records import Records
 from storage.reports import Reports
 from storage.rounds import Rounds
 from storage.schedules import Schedules
+from storage.scopes import Scopes
 from storage.tasks import Tasks
 from storage.uploads import Uploads
 
@@ -46,5 +47,6 @@ class Store:
         self.reports = Reports(db)
         self.rounds = Rounds(db)
         self.schedules = Schedules(db)
+        self.scopes = Scopes(db)
         self.tasks = Tasks(db)
         self.uploads = Uploads(db)

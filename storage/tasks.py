@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -12,8 +12,9 @@ from pydantic import TypeAdapter
 
 from engine.matching.model import Example
 from engine.plans.model import PlannedTask
-from engine.progress.model import Facts
+from engine.progress.model import Facts, Scope
 from storage.database import Repository
+from storage.scopes import Scopes
 
 _PLANNED, _FACTS = TypeAdapter(PlannedTask), TypeAdapter(Facts)
 _LAST_DECISION = (
@@ -22,7 +23,8 @@ _LAST_DECISION = (
 _TASKS = f"""
     SELECT t.id, t.identity, t.text, t.context, d.keys, p.name, c.made_at, c.id, (
         SELECT percent FROM mentions m JOIN standing_changes mc ON mc.id = m.change
-        WHERE m.task = t.id AND percent IS NOT NULL ORDER BY day DESC, m.id DESC LIMIT 1)
+        WHERE m.task = t.id AND percent IS NOT NULL ORDER BY day DESC, m.id DESC LIMIT 1),
+        t.cited, t.occurrence
     FROM tasks t
     LEFT JOIN decisions d ON d.id = ({_LAST_DECISION})
     LEFT JOIN changes c ON c.id = d.change
@@ -46,9 +48,11 @@ class Task:
     context: tuple[str, ...]
     decision: Decision | None
     percent: float | None  # as last reported
+    cited: str = ""  # the activity id in its sheet's own column
+    occurrence: int = 1
 
 
-def identity(text: str, context: Sequence[str] = (), occurrence: int = 1) -> str:
+def identity(text: str, context: Sequence[str] = (), occurrence: int = 1, cited: str = "") -> str:
     """Case, spacing and punctuation make no new task. It is stored, so a change needs a migration."""
 
     def plain(part: str) -> str:
@@ -56,13 +60,14 @@ def identity(text: str, context: Sequence[str] = (), occurrence: int = 1) -> str
             re.findall(r"(?<!\S)-\d+|\d+|[^\W\d_]+", unicodedata.normalize("NFKC", part).casefold())
         )
 
-    return "|".join([plain(text) or text, *map(plain, context), str(occurrence)])
+    words = "|".join([plain(text) or text, *map(plain, context), str(occurrence)])
+    return f"{words}@{cited.casefold()}" if cited else words
 
 
 def _task(row: Any) -> Task:
-    id_, stored_identity, text, context, keys, by, at, change, percent = row
+    id_, stored_identity, text, context, keys, by, at, change, *rest = row
     decision = Decision(tuple(json.loads(keys)), by, datetime.fromisoformat(at), change) if keys else None
-    return Task(id_, stored_identity, text, tuple(json.loads(context)), decision, percent)
+    return Task(id_, stored_identity, text, tuple(json.loads(context)), decision, *rest)
 
 
 class Tasks(Repository):
@@ -72,21 +77,33 @@ class Tasks(Repository):
     def belongs_to(self, project: int, task: int) -> bool:
         return bool(self._db.value("SELECT 1 FROM tasks WHERE project = ? AND id = ?", project, task))
 
-    def find(self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1) -> Task | None:
-        row = self._db.row(
-            f"{_TASKS} WHERE t.project = ? AND identity = ?", project, identity(text, context, occurrence)
+    def find(self, project: int, text: str) -> Task | None:
+        """The task of those words, or else the only one that has them beside a cited id."""
+        words = identity(text)
+        rows = self._db.rows(
+            f"{_TASKS} WHERE t.project = ? AND identity BETWEEN ? AND ?", project, words, f"{words}A"
         )
-        return _task(row) if row else None
+        found = [task for task in map(_task, rows) if task.identity == identity(text, cited=task.cited)]
+        uncited = [task for task in found if not task.cited]
+        return next(iter(uncited), found[0] if len(found) == 1 else None)
 
-    def ensure(self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1) -> Task:
+    def ensure(
+        self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1, cited: str = ""
+    ) -> Task:
+        wanted = identity(text, context, occurrence, cited)
         self._db.run(
-            "INSERT OR IGNORE INTO tasks (project, identity, text, context, occurrence)"
-            " VALUES (?, ?, ?, ?, ?)",
-            *(project, identity(text, context, occurrence), text, json.dumps(list(context)), occurrence),
+            "INSERT OR IGNORE INTO tasks (project, identity, text, context, occurrence, cited)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            *(project, wanted, text, json.dumps(list(context)), occurrence, cited),
         )
-        task = self.find(project, text, context, occurrence)
-        assert task
-        return task
+        return _task(self._db.row(f"{_TASKS} WHERE t.project = ? AND identity = ?", project, wanted))
+
+    def linked_to(self, project: int, keys: Collection[str]) -> list[Task]:
+        once = "SELECT task FROM scopes WHERE activity IN (SELECT value FROM json_each(?2))"
+        rows = self._db.rows(
+            f"{_TASKS} WHERE t.id IN ({once}) AND +t.project = ?1", project, json.dumps(list(keys))
+        )
+        return [task for task in map(_task, rows) if task.decision and set(task.decision.keys) & set(keys)]
 
     def retire(self, task: int) -> None:
         """It keeps its link and its history, but the same words are a new task from now on."""
@@ -123,6 +140,10 @@ class Tasks(Repository):
     def decided_in(self, change: int) -> list[int]:
         return [task for (task,) in self._db.rows("SELECT task FROM decisions WHERE change = ?", change)]
 
+    def ever_linked(self, tasks: Sequence[int]) -> list[str]:
+        sql = "SELECT DISTINCT activity FROM scopes WHERE task IN (SELECT value FROM json_each(?))"
+        return [key for (key,) in self._db.rows(sql, json.dumps(list(tasks)))]
+
     def decision_count(self, task: int) -> int:
         sql = "SELECT count(*) FROM decisions d JOIN standing_changes c ON c.id = d.change WHERE task = ?"
         return int(self._db.value(sql, task))
@@ -158,11 +179,13 @@ class Tasks(Repository):
             planned=_PLANNED.dump_json(planned).decode() if planned else None,
         )
 
-    def decide(self, change: int, task: int, keys: Sequence[str], offered: Sequence[str]) -> None:
+    def decide(self, change: int, task: int, links: Mapping[str, Scope], offered: Sequence[str]) -> None:
+        """`links` has each activity's key, and how much of it the task is."""
+        Scopes(self._db).add([(change, task, key, scope) for key, scope in links.items()])
         self._db.insert(
             "decisions",
             change=change,
             task=task,
-            keys=json.dumps(list(keys)),
+            keys=json.dumps(list(links)),
             offered=json.dumps(list(offered)),
         )

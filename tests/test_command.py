@@ -111,7 +111,7 @@ def test_the_demo_plays_its_tour_without_a_terminal(tmp_path):
         text=True,
     )
     assert done.returncode == 0 and not done.stderr
-    for line in ("Linked to A3120 Drywall L3 East, at 50%.", "sure links accepted", "Kept 2 tasks"):
+    for line in ("Linked to A3120 Drywall L3 East: 20% → 50%.", "sure links accepted", "Kept 2 tasks"):
         assert line in done.stdout
     assert "went wrong" not in done.stdout and not (tmp_path / "tieback.db").exists()
 

@@ -26,7 +26,7 @@ TRANSCRIPT = [
         "lvl 3 east hanging rock, about half",
         [r"“lvl 3 east hanging rock” · 50%\s+1\. Drywall L3 East"],
     ),
-    ("say", "1", ["Linked to A3120 Drywall L3 East, at 50%"]),
+    ("say", "1", ["Linked to A3120 Drywall L3 East: 20% → 50%"]),
     ("say", f"A3100 studs {MARKUP}", [re.escape(MARKUP)]),
     ("restart", None, []),
     ("press", "Show list", [r"\n *5\. "]),
@@ -113,6 +113,9 @@ def test_the_main_job(channel, home):
                 while (heard := user.hear()).strip().endswith("%…"):
                     pass
                 assert re.search(pattern, heard), (argument, heard)
+            if channel == "telegram" and "309 activities" in heard:  # its profiles have no time zone
+                assert user.hear().startswith("Which time zone is Alder Court in?")
+                heard = ""
         user.finish()
 
 

@@ -1,4 +1,4 @@
-"""Names and languages, which Slack's events leave out."""
+"""Names, languages and time zones, which Slack's events leave out."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ FRESH_SECONDS = 600
 @dataclass(frozen=True, slots=True)
 class _Lookup:
     started: float
-    task: asyncio.Task[tuple[str, str]]
+    task: asyncio.Task[tuple[str, str, str]]
 
 
 class Profiles:
@@ -38,13 +38,17 @@ class Profiles:
         await asyncio.wait([lookup.task], timeout=max(0, lookup.started + PATIENCE_SECONDS - now))
         if not lookup.task.done():
             return message
-        name, language = lookup.task.result()
-        return replace(message, sender_name=name, language=language)
+        name, language, timezone = lookup.task.result()
+        return replace(message, sender_name=name, language=language, timezone=timezone)
 
-    async def _fetch(self, user: str) -> tuple[str, str]:
+    async def _fetch(self, user: str) -> tuple[str, str, str]:
         try:
             profile = (await self._client.users_info(user=user, include_locale=True))["user"]
         except Exception as error:  # a guest from another organisation may have no profile here
             log.info("No Slack profile for %s: %r", user, error)
-            return "", ""
-        return profile.get("real_name") or profile.get("name", ""), profile.get("locale", "")
+            return "", "", ""
+        return (
+            profile.get("real_name") or profile.get("name", ""),
+            profile.get("locale", ""),
+            profile.get("tz") or "",
+        )

@@ -32,7 +32,7 @@ def _file(folder: Path | None, name: str) -> Path:
 
 @base.command()
 def encoder(output: Output = None, steps: Steps = None, seed: int = 0) -> None:
-    """The matcher's sentence encoder. Rebuild the ranker after it."""
+    """The matcher's sentence encoder. Rebuild the ranker and the scope judge after it."""
     from engine.training.encoder import STEPS, train_encoder
 
     train_encoder(shared.model_store(), _file(output, "encoder"), steps or STEPS, seed)
@@ -44,6 +44,17 @@ def ranker(output: Output = None, projects: Steps = None, seed: int = 0) -> None
     from engine.training.ranker import PROJECTS, rebuild
 
     _file(output, "ranker").write_bytes(rebuild(shared.model_store(), projects or PROJECTS, seed).to_bytes())
+
+
+@base.command()
+def scope(output: Output = None, seed: int = 0) -> None:
+    """The judge of whether a task is a whole activity or a part. Rebuild it after the encoder."""
+    from engine.matching.matcher import Matcher
+    from engine.training.scope import train_scope
+    from engine.training.scope_pairs import examples, written
+
+    file, matcher = _file(output, "scope"), Matcher.load(shared.model_store())
+    file.write_bytes(train_scope(matcher.encoder, matcher.lumps, examples(written(), seed)))
 
 
 @base.command()

@@ -35,7 +35,7 @@ def _last_message(turn: Turn) -> list[Said]:
 
 def _replace(turn: Turn, old: Sequence[Said]) -> None:
     """A later report of the same day stays the last word, so what it overtook cannot be mended."""
-    mentions = turn.store.progress.mentions(turn.project.id)
+    mentions = turn.store.progress.mentions(turn.project.id, [each.task for each in old])
     for each in old:
         later = (
             m for m in mentions[each.task] if m.change > max(o.change for o in old) and m.day == each.day

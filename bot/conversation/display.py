@@ -40,8 +40,10 @@ def path(activity: Activity) -> str:
     return " › ".join(headings)
 
 
-def numbered(turn: "Turn", activities: Sequence[Activity], notes: Sequence[str] = ()) -> str:
-    """Two lines each. Those that would read the same also show their dates."""
+def numbered(
+    turn: "Turn", activities: Sequence[Activity], notes: Sequence[str] = (), outcomes: Sequence[str] = ()
+) -> str:
+    """Two lines each, and one for an outcome. Those that would read the same also show their dates."""
     looks = Counter((activity.name, path(activity)) for activity in activities)
     lines = []
     for number, activity in enumerate(activities, 1):
@@ -50,6 +52,7 @@ def numbered(turn: "Turn", activities: Sequence[Activity], notes: Sequence[str] 
             details.append(" – ".join(day(d, turn.language) for d in (activity.start, activity.finish) if d))
         note = f" · {notes[number - 1]}" if notes else ""
         lines += [f"{number}. {short(activity.name)}{note}", f"     {' · '.join(filter(None, details))}"]
+        lines += [f"     {outcomes[number - 1]}"] if outcomes else []
     return "\n".join(lines)
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from pathlib import PurePath
 from typing import Any
 
+from bot.conversation import closing
 from bot.conversation.display import day
 from bot.conversation.proposals import ledger_of
 from bot.conversation.turn import PLANNER, Answer, Reply, Turn
@@ -32,12 +33,15 @@ def export(turn: Turn, subject: str) -> Answer:
 
 
 def run(turn: Turn, job: Mapping[str, Any]) -> Answer:
-    ledger = ledger_of(turn)
+    everything, through = ledger_of(turn), closing.cut_off(turn)
+    ledger = everything.as_of(through)
     if not ledger.tasks and not ledger.approved:
         raise Refusal("linking.no_links")
     lines = [turn.say("export.workbook", count=len(ledger.tasks), approved=len(ledger.approved))]
-    if waiting := len(ledger.pending(turn.today)):
+    if waiting := len(ledger.pending(through)):
         lines.append(turn.say("export.waiting", count=waiting))
+    if later := sum(ledger.approved.get(key) != verdict for key, verdict in everything.approved.items()):
+        lines.append(turn.say("export.later", count=later))
     file = File(f"progress-{turn.today}.xlsx", progress_workbook(ledger, turn.language))
     workbook = Reply("\n".join(lines), file=file, private=True)
     if job["links_only"] or ledger.schedule.format == "sheet":
@@ -48,7 +52,7 @@ def run(turn: Turn, job: Mapping[str, Any]) -> Answer:
 def _for_scheduler(turn: Turn, ledger: Ledger) -> Reply:
     schedule = ledger.schedule
     changed = [(ledger.activities[key], ledger.standing(key)) for key in ledger.approved]
-    through = max(verdict.through for verdict in ledger.approved.values())
+    through = closing.named_cut_off(turn) or max(verdict.through for verdict in ledger.approved.values())
     values = {
         "count": len(changed),
         "date": day(through, turn.language),
@@ -65,6 +69,7 @@ def _for_scheduler(turn: Turn, ledger: Ledger) -> Reply:
     if schedule.format == "mpp":
         content = convert_to_xml(content)
     file = File(
-        f"{PurePath(name).stem}-{through}.xml", with_progress(content, changed, version.options.encoding)
+        f"{PurePath(name).stem}-{through}.xml",
+        with_progress(content, changed, version.options.encoding, through=through),
     )
     return Reply(turn.say("export.msproject", **values), file=file, private=True)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.conversation.display import day, numbered, percent, short, title
-from bot.conversation.offers import Offer, present, quoted
+from bot.conversation.offers import Offer, judged, present, quoted
 from bot.conversation.turn import Answer, Ask, Reply, Turn
 from bot.conversation.words import plain
 from engine.matching.model import Candidate, Match, Query, Reason
@@ -77,7 +77,8 @@ def _offer_found(turn: Turn, question: Question, words: str) -> Reply:
         position=earlier.position,
         details=earlier.details,
     )
-    return present(turn, offer, question.batch)
+    task = turn.store.tasks.get(turn.project.id, offer.task)
+    return present(turn, judged(turn, offer, task.text, task.context), question.batch)
 
 
 def why(turn: Turn, subject: str) -> Answer:

@@ -1,13 +1,15 @@
-"""Several things said in one breath: one reply, and one tap for all its links."""
+"""Several things said at once: one reply, and one tap for all its links."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.conversation import reporting, reviewing
+from bot.conversation import effects, reporting, reviewing
 from bot.conversation.display import percent, short
-from bot.conversation.offers import Offer, details, present, quoted
+from bot.conversation.offers import Offer, details, expected, present, quoted
 from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
+from engine.progress.effects import Effect
 from engine.progress.reading import Report
 from engine.refusal import Refusal
 from storage.questions import Question
@@ -26,25 +28,42 @@ class Item:
 
 def _guess(offer: Offer) -> list[str]:
     """What Yes would link."""
-    likely = offer.view in ("sure", "ask") and offer.probabilities[0] >= _LIKELY
+    likely = offer.view in ("sure", "ask") and max(offer.probabilities, default=0) >= _LIKELY
     return offer.keys[: offer.steps or int(likely)]
 
 
-def _state(turn: Turn, item: Item) -> str:
+def _state(turn: Turn, item: Item, found: Sequence[Effect]) -> str:
     if not item.offer:
         linked = item.task.decision.keys if item.task.decision else ()
-        return f"✓ {reporting.titles(turn, linked) or turn.say('linking.no_activity')}"
+        return f"✓ {reporting.outcome(turn, linked, found) or turn.say('linking.no_activity')}"
     if not (keys := _guess(item.offer)):
         return turn.say("items.unsure")
     chance = "" if item.offer.steps else f" ({percent(100 * min(item.offer.probabilities[0], 0.99))})"
-    return f"→ {reporting.titles(turn, keys)}?{chance}"
+    outcome = reporting.outcome(turn, keys, list(expected(turn, item.offer, keys).values()))
+    return f"→ {outcome}?{chance}"
+
+
+def _flip(turn: Turn, number: int, found: Sequence[Effect]) -> list[Option]:
+    return [
+        Option(f"{to}{number}", f"{number}: {turn.say(f'buttons.{to}')}") for to in reporting.flip_of(found)
+    ]
+
+
+def flipped(turn: Turn, question: Question, value: str) -> Answer | None:
+    if not (found := re.fullmatch(r"(whole|part)(\d+)", value)):
+        return None
+    at = int(found[2]) - 1
+    return reporting.flip(turn, question.data["tasks"][at], question.data["changes"][at], found[1] == "whole")
 
 
 def summary(turn: Turn, items: Sequence[Item]) -> Reply:
-    lines = []
+    lines, flips = [], []
     for number, item in enumerate(items, 1):
         heading = quoted(item.task.text, item.report.facts.percent, details(turn, item.report))
-        lines += [f"{number}. {heading}", f"     {_state(turn, item)}"]
+        noted = item.report.facts.is_progress and not item.offer
+        found = effects.of_last_report(turn, item.task.id) if noted else []
+        lines += [f"{number}. {heading}", f"     {_state(turn, item, found)}"]
+        flips += _flip(turn, number, found)
     offers = [item.offer for item in items if item.offer]
     first = ["yes"] if any(map(_guess, offers)) else ["choose"] if offers else []
     lines += [turn.say("items.confirm")] if first == ["yes"] else []
@@ -54,7 +73,7 @@ def summary(turn: Turn, items: Sequence[Item]) -> Reply:
         "changes": [item.change for item in items],
         "offers": [offer.data() for offer in offers],
     }
-    rows = [turn.options(*first, "undo"), *in_rows(changes, 3)]
+    rows = [turn.options(*first, "undo"), *in_rows(changes, 3), *in_rows(flips, 2)]
     return Reply("\n".join(lines), Ask("items", data, rows, typed=bool(offers)))
 
 
@@ -69,6 +88,8 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
     if value.startswith("c") and value[1:].isdecimal():
         task = store.tasks.get(project, question.data["tasks"][int(value[1:]) - 1])
         return present(turn, reviewing.ranked_again(turn, task).as_list())
+    if flip := flipped(turn, question, value):
+        return flip
     turn.close(question, value)
     return (lambda: withdraw(turn, question)) if value == "undo" else _confirm(turn, question)
 
@@ -87,9 +108,8 @@ def withdraw(turn: Turn, question: Question) -> Reply:
 
 
 def _confirm(turn: Turn, question: Question) -> Answer:
-    tasks = turn.store.tasks
     waiting = {task.id: task for task in reviewing.waiting(turn)}  # not those corrected or answered since
-    offers = [offer for each in question.data["offers"] if (offer := Offer(**each)).task in waiting]
+    offers = [offer for each in question.data["offers"] if (offer := Offer.stored(each)).task in waiting]
     if not offers:
         raise Refusal("chat.answered")
     current = [offer for offer in offers if set(offer.keys) <= turn.opened.by_key.keys()]
@@ -98,16 +118,32 @@ def _confirm(turn: Turn, question: Question) -> Answer:
         o if o in current else reviewing.ranked_again(turn, waiting[o.task]) for o in offers if o not in sure
     ]
 
+    links = effects.judged(turn, [(waiting[offer.task], _guess(offer)) for offer in sure])
+
     def change() -> list[Reply]:
-        replies = []
-        if sure:
-            lines = [f"{quoted(o.text, o.percent)} → {reporting.titles(turn, _guess(o))}" for o in sure]
-            decided = turn.record("link", short("; ".join(lines), 400))
-            for offer in sure:
-                tasks.decide(decided, offer.task, _guess(offer), _guess(offer))
-            replies.append(turn.undoable("\n".join([turn.say("items.linked"), *lines]), decided))
+        replies = [_link(turn, sure, links)] if sure else []
         for number, offer in enumerate(rest, 1):
             replies.append(present(turn, replace(offer, position=f"{number}/{len(rest)}" * (len(rest) > 1))))
         return replies
 
     return change
+
+
+def _link(turn: Turn, offers: Sequence[Offer], links: Sequence[effects.Links]) -> Reply:
+    named = [f"{quoted(o.text, o.percent)} → {reporting.titles(turn, _guess(o))}" for o in offers]
+    decided = turn.record("link", short("; ".join(named), 400))
+    lines, flips = [turn.say("items.linked")], []
+    for number, (offer, scopes) in enumerate(zip(offers, links, strict=True), 1):
+        relinking = effects.Relinking(turn, [offer.task], scopes)
+        turn.store.tasks.decide(decided, offer.task, scopes, list(scopes))
+        gained, left = relinking.outcome()
+        found = gained.get(offer.task, [])
+        lines += [
+            f"{number}. {quoted(offer.text, offer.percent)} → {reporting.outcome(turn, list(scopes), found)}",
+            *left,
+        ]
+        flips += _flip(turn, number, found)
+    data = {"tasks": [offer.task for offer in offers], "changes": [decided] * len(offers), "change": decided}
+    return Reply(
+        "\n".join(lines), Ask("linked", data, [turn.options("undo"), *in_rows(flips, 2)], typed=False)
+    )

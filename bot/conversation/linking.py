@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation import items, reporting, reviewing
-from bot.conversation.display import percent, short
-from bot.conversation.offers import Offer, details, present, quoted
+from bot.conversation import effects, items, reporting, reviewing
+from bot.conversation.display import short
+from bot.conversation.offers import Offer, details, judged, present, quoted
 from bot.conversation.turn import Answer, Ask, Reply, Turn
 from bot.conversation.words import means, plain
-from engine.matching.model import Query
+from engine.matching.model import Match, Query
 from engine.matching.place_table import overlap
 from engine.matching.places import Gazetteer
+from engine.progress.model import WHOLE
 from engine.progress.outlook import layout_of
 from engine.progress.reading import Report, read_report
+from engine.progress.wordings import wordings_of
 from engine.refusal import Refusal
 from engine.talk.items import about_its_cause, split, steps_of
 from storage.questions import Question
@@ -84,10 +86,27 @@ def _with_steps(turn: Turn, text: str, offer: Offer) -> Offer:
     ]
     if len(keys := list(dict.fromkeys(filter(None, best)))) < 2:
         return offer
-    shown = list(dict.fromkeys([*keys, *offer.keys]))[: len(offer.keys)]
+    return _all_of(offer, keys)
+
+
+def _with_range(turn: Turn, text: str, offer: Offer) -> Offer:
+    """For "floors 3 through 5", where the schedule has an activity for each."""
+    if offer.view == "none" or offer.steps:
+        return offer
+    twins = wordings_of(turn.opened.schedule).in_range(text, turn.opened.by_key[offer.keys[0]])
+    return replace(_all_of(offer, [twin.key for twin in twins]), is_range=True) if twins else offer
+
+
+def _all_of(offer: Offer, keys: Sequence[str]) -> Offer:
+    shown = list(dict.fromkeys([*keys, *offer.keys]))[: max(len(offer.keys), len(keys))]
     why = dict(zip(offer.keys, offer.reasons, strict=True))
     reasons = [why.get(key, []) for key in shown]
     return replace(offer, view="ask", keys=shown, probabilities=[], reasons=reasons, steps=len(keys))
+
+
+def _offer(turn: Turn, match: Match, text: str, report: Report) -> Offer:
+    offer = _with_steps(turn, text, Offer.of(match, 0, text, report.facts.percent))
+    return _with_range(turn, text, offer)
 
 
 def take_reports(
@@ -100,30 +119,36 @@ def take_reports(
     asked = [_asked(turn, line, report) for line, report in zip(lines, reports, strict=True)]
     matches = turn.workshop.match(turn.opened, [Query(text, (), turn.today, recent) for text in asked])
     found = [
-        (line, text, report, _with_steps(turn, text, Offer.of(match, 0, text, None)))
+        (line, text, report, _offer(turn, match, text, report))
         for line, text, report, match in zip(lines, texts, reports, matches, strict=True)
         if insist or not match.chatter
     ]
     if not found:
         return chatter(turn, "\n".join(lines))
 
-    doubts = {
-        identity(text): doubt
-        for _, text, report, _ in found
-        if (doubt := reporting.doubt_about(turn, tasks.find(project, text), report))
-    }
+    doubts, anew = {}, {}
+    for number, (line, text, report, offer) in enumerate(found):
+        task = tasks.find(project, text)
+        if doubt := reporting.doubt_about(turn, task, report):
+            doubts[identity(text)] = judged(
+                turn, replace(doubt, task=0, percent=report.facts.percent, scopes=[]), text
+            )
+        elif not task or not reviewing.is_settled(turn, task):
+            found[number] = line, text, report, judged(turn, offer, text)
+        else:
+            anew[task.id] = reporting.judged_anew(turn, task, report)
 
     def change() -> list[Reply]:
         noted, offers, leads = list[items.Item](), dict[int, Offer](), {}
         for line, text, report, ranked in found:
-            task, lead = tasks.ensure(project, text), ""
+            task, lead = tasks.find(project, text) or tasks.ensure(project, text), ""
             offer = offers.get(task.id) or replace(ranked, task=task.id, text=task.text)
-            if task.decision and task.identity in doubts:
+            if task.decision and identity(text) in doubts:
                 lead = turn.say("progress.last_time", activities=reporting.titles(turn, task.decision.keys))
                 tasks.retire(task.id)
                 task = tasks.ensure(project, text)
-                offer, leads[task.id] = replace(doubts[task.identity], task=task.id), lead
-            mention = reporting.note(turn, task, line, report)
+                offer, leads[task.id] = replace(doubts[identity(text)], task=task.id), lead
+            mention = reporting.note(turn, task, line, report, anew.get(task.id))
             if not reviewing.is_settled(turn, task):
                 offers[task.id] = replace(offer, percent=report.facts.percent, details=details(turn, report))
             noted.append(items.Item(task, report, mention, offers.get(task.id)))
@@ -183,7 +208,7 @@ def _keys_chosen(turn: Turn, offer: Offer, value: str) -> list[str] | None:
     if value == "steps":
         return offer.keys[: offer.steps]
     keys = []
-    for part in ("1" if value == "yes" else value).split("\t"):
+    for part in ("1" if value in ("yes", "whole", "part") else value).split("\t"):
         if offer.view == "which" and re.fullmatch(r"p\d+", part) and int(part[1:]) < len(offer.choices):
             keys.append(offer.choices[int(part[1:])][1])
         elif not re.fullmatch(r"\d{1,2}", part):
@@ -223,25 +248,17 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
         turn.close(question, "others")
         return present(turn, offer.as_list(), question.batch)
     turn.close(question, value)
-    return _decide(turn, question, offer, keys)
+    return _decide(turn, question, offer, keys, value)
 
 
-def _decide(turn: Turn, question: Question, offer: Offer, keys: list[str]) -> Answer:
-    at = "" if offer.percent is None else turn.say("linking.at", percent=percent(offer.percent))
-    outcome = (
-        turn.say("linking.linked", activities=reporting.titles(turn, keys), at=at)
-        if keys
-        else turn.say("linking.outside")
-    )
+def _decide(turn: Turn, question: Question, offer: Offer, keys: list[str], value: str) -> Answer:
     latest = turn.last_batch()
-    if offer.position or question.id not in [each.id for each in latest]:  # say which task was answered
-        outcome = f"{quoted(offer.text, None)}\n{outcome}"
+    says_which = offer.position or question.id not in [each.id for each in latest]
     waiting = [
         each for each in turn.open_questions() if each.batch == question.batch and each.id != question.id
     ]
-    if waiting and not turn.message.press and "text" in waiting[0].data:
-        outcome += "\n" + turn.say("linking.next", task=short(waiting[0].data["text"]))
     task = turn.store.tasks.get(turn.project.id, offer.task)
+    [links] = effects.judged(turn, [(task, keys)])
     following = [reviewing.next_task(turn, offer.task, just_decided=(task, keys))] if offer.reviewing else []
 
     def change() -> list[Reply]:
@@ -249,7 +266,18 @@ def _decide(turn: Turn, question: Question, offer: Offer, keys: list[str]) -> An
             "link",
             f"{quoted(offer.text, None)} → {reporting.titles(turn, keys) or turn.say('linking.no_activity')}",
         )
-        turn.store.tasks.decide(decided, offer.task, keys, offer.shown)
-        return [reporting.receipt(turn, outcome, task, keys, decided, ["undo"]), *following]
+        relinking = effects.Relinking(turn, [task.id], keys)
+        turn.store.tasks.decide(decided, task.id, links, offer.shown)
+        if value in ("whole", "part"):
+            turn.store.scopes.set_share(decided, task.id, keys[0], WHOLE if value == "whole" else None)
+        gained, left = relinking.outcome()
+        found = gained.get(task.id, [])
+        lines = [quoted(offer.text, None)] if says_which else []
+        linked = turn.say("linking.linked", activities=reporting.outcome(turn, keys, found))
+        lines += [linked if keys else turn.say("linking.outside"), *left]
+        if waiting and not turn.message.press and "text" in waiting[0].data:
+            lines.append(turn.say("linking.next", task=short(waiting[0].data["text"])))
+        buttons = [*reporting.flip_of(found), "undo"]
+        return [reporting.receipt(turn, "\n".join(lines), task.id, decided, buttons), *following]
 
     return change

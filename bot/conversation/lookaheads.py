@@ -1,12 +1,12 @@
 """A whole look-ahead: one summary, a tap for the sure links, and a walk or a workbook for the rest."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from bot.conversation import reporting, reviewing, undoing
+from bot.conversation import effects, reporting, reviewing, undoing
 from bot.conversation.display import short, title
 from bot.conversation.turn import Answer, Ask, Option, Reply, Turn
 from engine.matching.model import Match, Query, queries_of
@@ -34,7 +34,7 @@ class _Row:
 
     @property
     def identity(self) -> str:
-        return identity(self.text, self.planned.context, self.occurrence)
+        return identity(self.text, self.planned.context, self.occurrence, self.query.cited)
 
 
 def _rows(turn: Turn, plan: Lookahead, queries: Sequence[Query]) -> list[_Row]:
@@ -42,39 +42,37 @@ def _rows(turn: Turn, plan: Lookahead, queries: Sequence[Query]) -> list[_Row]:
     seen, rows = Counter[tuple[object, str]](), []
     for planned, query in zip(plan.tasks, queries, strict=True):
         report = read_row(planned, turn.today)
-        repeat = (planned.sheet, planned.week), identity(report.task, planned.context)
+        repeat = (planned.sheet, planned.week), identity(report.task, planned.context, cited=query.cited)
         seen[repeat] += 1
         rows.append(_Row(planned, query, report, seen[repeat]))
     return rows
 
 
 def _known(turn: Turn, rows: Sequence[_Row]) -> dict[str, Task]:
-    """By identity. A row that cites an id is known only as a task linked to that activity."""
+    """By identity. A row that cites an id is also known as a task of its words linked to that activity."""
     settled = [task for task in turn.store.tasks.decided(turn.project.id) if reviewing.is_settled(turn, task)]
     by_identity = {task.identity: task for task in settled}
-    by_link = {
-        (identity(task.text), key): task for task in settled if task.decision for key in task.decision.keys
-    }
-    by_id, known = turn.opened.by_id, {}
+    by_link, by_words = defaultdict(list), defaultdict(list)
+    for task in sorted(settled, key=lambda task: task.occurrence):
+        for key in task.decision.keys if task.decision and not task.cited else ():
+            by_link[identity(task.text, task.context), key].append(task)
+        if task.cited:
+            by_words[identity(task.text, task.context, task.occurrence)].append(task)
+    known = {}
     for row in rows:
-        task = by_identity.get(row.identity)
-        if cited := by_id.get(row.query.cited.casefold()):
-            own = task and task.decision and cited.key in task.decision.keys
-            task = (
-                task
-                if own
-                else by_link.get((identity(row.text), cited.key))
-                if not row.planned.context
-                else None
-            )
-        if task:
-            known[row.identity] = task
+        found = [by_identity[row.identity]] if row.identity in by_identity else []
+        if cited := turn.opened.by_id.get(row.query.cited.casefold()):
+            found += by_link[identity(row.text, row.planned.context), cited.key][row.occurrence - 1 :]
+        elif len(by_words[row.identity]) == 1:  # the sheet has dropped its column of ids
+            found += by_words[row.identity]
+        if found:
+            known[row.identity] = found[0]
     return known
 
 
 def _lapsed(turn: Turn, rows: Sequence[_Row], known: dict[str, Task]) -> dict[str, Task]:
     """Vague rows with progress that follow no recent sheet: "Pour slab" may be the next slab."""
-    mentions, lapsed = turn.store.progress.mentions(turn.project.id), {}
+    mentions, lapsed = turn.store.progress.mentions(turn.project.id, [task.id for task in known.values()]), {}
     for row in rows:
         task, facts = known.get(row.identity), row.report.facts
         if task and facts.is_progress and not row.query.cited and (earlier := mentions[task.id]):
@@ -100,7 +98,7 @@ def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> A
         for task in lapsed.values():
             store.tasks.retire(task.id)
         tasks = known | {
-            key: store.tasks.ensure(project, r.text, r.planned.context, r.occurrence)
+            key: store.tasks.ensure(project, r.text, r.planned.context, r.occurrence, r.query.cited)
             for key, r in new.items()
         }
         recorded = None
@@ -187,20 +185,26 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
     if value == "workbook":
         turn.start_job("review_workbook", {"sure": question.data["accept"]})
         return []
-    return lambda: _accept(turn, question.data[value], value)
+    return _accept(turn, question.data[value], value)
 
 
-def _accept(turn: Turn, proposed: list[tuple[int, list[str], int | None]], kind: str) -> Reply:
+def _accept(turn: Turn, proposed: list[tuple[int, list[str], int | None]], kind: str) -> Answer:
     """Leaves alone what someone has decided since the summary, and what has left the schedule."""
-    by_key, still = turn.opened.by_key, []
-    for task, keys, earlier in proposed:
-        decision = turn.store.tasks.get(turn.project.id, task).decision
-        if (decision and decision.change) == earlier and all(key in by_key for key in keys):
-            still.append((task, keys))
-    if not still:
-        raise Refusal("chat.answered")
-    done = turn.say(f"lookaheads.done_{kind}", count=len(still))
-    change = turn.record("link", done)
-    for task, keys in still:
-        turn.store.tasks.decide(change, task, keys, keys)
-    return turn.undoable(f"{done} {reviewing.remaining(turn)}", change)
+    project, tasks, by_key = turn.project.id, turn.store.tasks, turn.opened.by_key
+    proposed = [each for each in proposed if all(key in by_key for key in each[1])]
+    links = effects.judged(turn, [(tasks.get(project, task), keys) for task, keys, _ in proposed])
+
+    def change() -> Reply:
+        still = {}
+        for (task, _, earlier), scopes in zip(proposed, links, strict=True):
+            decision = tasks.get(project, task).decision
+            if (decision and decision.change) == earlier:
+                still[task] = scopes
+        if not still:
+            raise Refusal("chat.answered")
+        done = turn.say(f"lookaheads.done_{kind}", count=len(still))
+        recorded = turn.record("link", done)
+        moved = effects.link_all(turn, recorded, still)
+        return turn.undoable("\n".join([f"{done} {reviewing.remaining(turn)}", *moved]), recorded)
+
+    return change

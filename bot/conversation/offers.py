@@ -1,13 +1,17 @@
 """The question that links a task: one sure answer, a ranked list, or the one thing that is missing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
+from bot.conversation import effects
 from bot.conversation.display import numbered, percent, short
 from bot.conversation.turn import Ask, Option, Reply, Turn, in_rows
 from engine.matching.model import Match
+from engine.progress.effects import Effect
 from engine.progress.explain import figure, short_day
+from engine.progress.judge import Link
+from engine.progress.model import Scope
 from engine.progress.reading import Report
 from prompts.catalog import catalog
 from storage.questions import Question
@@ -30,7 +34,9 @@ class Offer:
     position: str = ""  # "2/3", among the tasks of one message
     details: str = ""  # what was stated besides a percent
     day: str = ""  # on which it was asked
-    steps: int = 0  # so many of the first keys are the steps of an "F/R/P"
+    steps: int = 0  # so many of the first keys are the steps of an "F/R/P", or a range of places
+    is_range: bool = False
+    scopes: list[Scope] = field(default_factory=list)  # for each key, where the task states a percent
 
     @classmethod
     def of(cls, match: Match, task: int, text: str, stated: float | None) -> Self:
@@ -48,7 +54,11 @@ class Offer:
 
     @classmethod
     def asked_in(cls, question: Question) -> Self:
-        return cls(**question.data)
+        return cls.stored(question.data)
+
+    @classmethod
+    def stored(cls, data: dict[str, Any]) -> Self:
+        return replace(cls(**data), scopes=[Scope(**each) for each in data.get("scopes", ())])
 
     def as_list(self) -> Self:
         return replace(self, view="ask")
@@ -101,9 +111,28 @@ def _chance(probability: float) -> str:
     return "<1%" if probability < 0.005 else percent(100 * min(probability, 0.99))
 
 
-def ranked(turn: Turn, keys: Sequence[str], probabilities: Sequence[float]) -> str:
-    by_key = turn.opened.by_key
-    return numbered(turn, [by_key[key] for key in keys], [_chance(p) for p in probabilities])
+def judged(turn: Turn, offer: Offer, text: str, context: tuple[str, ...] = ()) -> Offer:
+    """With what it needs to show each candidate's effect. It calls a model."""
+    if offer.percent is None:
+        return offer
+    links = [Link(turn.opened.by_key[key], text, context, offer.percent, offer.task) for key in offer.keys]
+    return replace(offer, scopes=turn.workshop.scopes(turn.opened, links))
+
+
+def expected(turn: Turn, offer: Offer, keys: Sequence[str]) -> dict[str, Effect]:
+    scopes = dict(zip(offer.keys, offer.scopes, strict=False))
+    return effects.expected(turn, offer.task, {key: scopes[key] for key in keys if key in scopes})
+
+
+def _ranked(turn: Turn, offer: Offer, keys: Sequence[str], found: Mapping[str, Effect]) -> str:
+    outcomes = [
+        turn.say(
+            "effects.as_whole" if each.whole else "effects.as_part", movement=effects.movement(turn, each)
+        )
+        for each in found.values()
+    ]
+    activities = [turn.opened.by_key[key] for key in keys]
+    return numbered(turn, activities, [_chance(p) for p in offer.probabilities], outcomes)
 
 
 def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str = "") -> Reply:
@@ -114,8 +143,10 @@ def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str
     )
     last_row = turn.options("none", "search", *(["skip"] if offer.reviewing else []))
     if offer.view == "sure":
-        body = f"{ranked(turn, offer.keys[:1], offer.probabilities)}\n{turn.say('linking.sure')}"
-        rows = [turn.options("yes", "others"), last_row]
+        found = expected(turn, offer, offer.keys[:1])
+        body = f"{_ranked(turn, offer, offer.keys[:1], found)}\n{turn.say('linking.sure')}"
+        flip = ["part" if each.whole else "whole" for each in found.values()]
+        rows = [turn.options("yes", *flip, "others"), last_row]
     elif offer.view == "none":
         body, rows = turn.say("linking.none"), [turn.options("outside", "others"), last_row[1:]]
     elif offer.view == "which":
@@ -125,10 +156,13 @@ def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str
         places = (Option(f"p{number}", _place(value)) for number, (value, _) in enumerate(offer.choices))
         rows = [*in_rows(places, 6), [*turn.options("others"), *last_row]]
     else:
-        body = ranked(turn, offer.keys, offer.probabilities)
-        rows = [[Option(str(number), str(number)) for number in range(1, len(offer.keys) + 1)], last_row]
-        rows[:0] = [[Option("steps", turn.say("items.steps", count=offer.steps))]] if offer.steps else []
-    text = "\n".join(filter(None, (lead, heading, body, note)))
+        body = _ranked(turn, offer, offer.keys, expected(turn, offer, offer.keys))
+        numbers = (Option(str(number), str(number)) for number in range(1, len(offer.keys) + 1))
+        rows = [*in_rows(numbers, 8), last_row]
+        if offer.steps:
+            label = turn.say("items.range" if offer.is_range else "items.steps", count=offer.steps)
+            rows.insert(0, [Option("steps", label)])
+    text = "\n".join(filter(None, (lead, heading, effects.leaving(turn, offer.task), body, note)))
     return Reply(text, Ask("link", replace(offer, day=turn.today.isoformat()).data(), rows, batch=batch))
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from bot.conversation import photos
+from bot.conversation import closing, photos
 from bot.conversation.display import day, short
-from bot.conversation.proposals import day_named, ledger_of, names_day
+from bot.conversation.proposals import ledger_of
 from bot.conversation.turn import Answer, Ask, Option, Reply, Turn, in_rows
 from bot.messages import File
 from engine.plans.model import Schedule
@@ -20,11 +20,12 @@ _VERSIONS_SHOWN = 12
 
 
 def takes_day(_: Turn, argument: str) -> bool:
-    return bool(names_day(argument))
+    return bool(closing.names_day(argument))
 
 
 def report(turn: Turn, argument: str) -> Answer:
-    turn.start_job("report", {"through": day_named(turn, argument).isoformat()}, holds=True)
+    through = closing.day_named(turn, argument) if argument else closing.cut_off(turn)
+    turn.start_job("report", {"through": through.isoformat()}, holds=True)
     return []
 
 

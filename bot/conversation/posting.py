@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.conversation import time_zones
 from bot.conversation.turn import Answer, Ask, Reply, Turn, replies_of
 from bot.floods import MOST_JOBS
 from bot.messages import INCOMING, OUTGOING, Button, Incoming, Outgoing
@@ -13,7 +14,7 @@ from storage.store import Store
 def post(turn: Turn, answer: Answer) -> None:
     """Inside the turn's transaction."""
     message, store, questions = turn.message, turn.store, turn.store.questions
-    replies = replies_of(answer)
+    replies = [*replies_of(answer), *time_zones.ask_once(turn)]
     project = turn.chosen.id if turn.chosen else None
     settled = ""
     for question, value in turn.answered:

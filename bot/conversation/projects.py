@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from zoneinfo import available_timezones
 
 from tzlocal import get_localzone_name
 
 from bot.channels.inert import inert
 from bot.channels.terminal import PLATFORM as TERMINAL
-from bot.conversation import whole_project
+from bot.conversation import time_zones, whole_project
 from bot.conversation.turn import ADMIN, Answer, Ask, Reply, Turn
 from bot.conversation.words import first_word, means, plain
 from engine.refusal import Refusal
@@ -25,9 +24,12 @@ def create(turn: Turn, name: str) -> Project:
     name = " ".join(inert(name).split())[:MAX_NAME]
     taken = {plain(each.name) for each in turn.store.projects.all()}
     numbered = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
+    zone = time_zones.zone_named(turn.message.timezone)
     turn.chosen = turn.store.projects.add(
-        next(n for n in numbered if plain(n) not in taken), get_localzone_name() or "UTC"
+        next(n for n in numbered if plain(n) not in taken), zone or get_localzone_name() or "UTC"
     )
+    if zone:
+        turn.store.projects.settle_zone(turn.chosen.id)
     turn.store.people.set_project(turn.person.id, turn.chosen.id)
     return turn.chosen
 
@@ -86,15 +88,9 @@ def _new(turn: Turn, name: str) -> Answer:
 
 
 def _timezone(turn: Turn, name: str) -> Answer:
-    zone = next((zone for zone in available_timezones() if plain(zone) == plain(name)), None)
-    if not zone:
+    if not (zone := time_zones.zone_named(name)):
         raise Refusal("projects.timezone_how", timezone=turn.project.timezone)
-
-    def change() -> Reply:
-        turn.store.projects.set_timezone(turn.project.id, zone)
-        return turn.reply("projects.timezone_set", timezone=zone)
-
-    return change
+    return time_zones.set_zone(turn, zone)
 
 
 def _people(turn: Turn) -> list[Person]:

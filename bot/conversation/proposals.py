@@ -1,53 +1,47 @@
 """A project's progress ledger, and its proposals as they read on a phone."""
 
-import re
-from datetime import date
+from collections.abc import Collection, Sequence
 
 from bot.conversation.display import day, percent, short, title
 from bot.conversation.turn import Turn
-from engine.matching.text import fold
 from engine.plans.model import Schedule
-from engine.progress.days import DAY, resolve
 from engine.progress.explain import arithmetic, changes, doubt
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Proposal
-from engine.refusal import Refusal
+from storage.tasks import Task
 
 _REPORTS_SHOWN = 8
 
 
-def ledger_of(turn: Turn, schedule: Schedule | None = None) -> Ledger:
-    project, store = turn.project.id, turn.store
-    mentions, shares = store.progress.mentions(project), store.progress.shares(project)
-    tasks = [
+def field_tasks(turn: Turn, tasks: Sequence[Task]) -> list[FieldTask]:
+    """With all that was said and decided of each, oldest first."""
+    project, store, numbers = turn.project.id, turn.store, [task.id for task in tasks]
+    mentions = store.progress.mentions(project, numbers)
+    shares, scopes = store.scopes.shares(project, numbers), store.scopes.judged(project, numbers)
+    return [
         FieldTask(
             task.id,
             task.text,
             task.context,
             task.decision.keys if task.decision else None,
             tuple(mentions[task.id]),
-            tuple(shares[task.id].items()),
+            shares[task.id],
             task.decision.by if task.decision else "",
+            scopes[task.id],
         )
-        for task in [*store.tasks.decided(project), *store.tasks.undecided(project)]
+        for task in sorted(tasks, key=lambda task: task.id)
     ]
-    tasks.sort(key=lambda task: task.id)
-    return Ledger(schedule or turn.opened.schedule, tasks, store.progress.verdicts(project))
 
 
-def names_day(argument: str) -> re.Match[str] | None:
-    return DAY.fullmatch(re.sub(r"^(?:up to|to|through|until|fino al?) ", "", fold(argument).strip(" .")))
-
-
-def day_named(turn: Turn, argument: str) -> date:
-    """The last day of work to count: today, unless the argument names an earlier one."""
-    if not argument:
-        return turn.today
-    if not (found := names_day(argument)):
-        raise Refusal("approval.which_date")
-    if (named := resolve(found, turn.today, past=True)) > turn.today:
-        raise Refusal("progress.future_day", day=argument)
-    return named
+def ledger_of(turn: Turn, schedule: Schedule | None = None, keys: Collection[str] | None = None) -> Ledger:
+    """With `keys`, it is right for those activities alone, and costs nothing for the rest of the history."""
+    project, store = turn.project.id, turn.store
+    schedule = schedule or turn.opened.schedule
+    if keys is None:
+        tasks = [*store.tasks.decided(project), *store.tasks.undecided(project)]
+    else:
+        tasks = store.tasks.linked_to(project, keys)
+    return Ledger(schedule, field_tasks(turn, tasks), store.progress.verdicts(project, keys))
 
 
 def entry(turn: Turn, ledger: Ledger, proposal: Proposal, number: int | None = None) -> str:
@@ -65,7 +59,7 @@ def entry(turn: Turn, ledger: Ledger, proposal: Proposal, number: int | None = N
 def trace(turn: Turn, ledger: Ledger, proposal: Proposal) -> list[str]:
     """The tasks with their weights, who said what and when, and what was approved."""
     key, lines = proposal.key, []
-    if proposal.parts:
+    if weighed := ledger.weighed(proposal):
         lines.append(turn.say("approval.tasks", id=ledger.activities[key].id))
         lines += [
             turn.say(
@@ -75,9 +69,9 @@ def trace(turn: Turn, ledger: Ledger, proposal: Proposal) -> list[str]:
                 share=f"{p.share:.0f}%",
                 done=percent(p.percent),
             )
-            for n, p in enumerate(proposal.parts, 1)
+            for n, p in enumerate(weighed, 1)
         ]
-    said = [m for task in ledger.linked.get(key, ()) for m in task.mentions if m.id in proposal.mentions]
+    said = [m for m in ledger.mentions(key) if m.id in proposal.mentions]
     for mention in sorted(said, key=lambda m: (m.day, m.id))[-_REPORTS_SHOWN:]:
         stated = (
             f" · {percent(mention.facts.percent)}"

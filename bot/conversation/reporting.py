@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation import reviewing, undoing
+from bot.conversation import effects, reviewing, undoing
 from bot.conversation.display import title
-from bot.conversation.offers import Offer, details, present, quoted
+from bot.conversation.offers import Offer, details, judged, present, quoted
+from bot.conversation.proposals import ledger_of
 from bot.conversation.turn import Answer, Ask, Reply, Turn
-from engine.progress.model import WHOLE, Facts
+from engine.progress.effects import Effect
+from engine.progress.model import WHOLE, Facts, Scope
 from engine.progress.reading import Report
-from engine.progress.scope import scopes_of
+from engine.progress.wordings import wordings_of
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.tasks import Task
@@ -19,9 +21,11 @@ def titles(turn: Turn, keys: Sequence[str]) -> str:
     return " + ".join(title(turn.opened.by_key[key]) for key in keys)
 
 
-def note(turn: Turn, task: Task, line: str, report: Report) -> int:
+def note(turn: Turn, task: Task, line: str, report: Report, scopes: effects.Links | None = None) -> int:
     change = turn.record("mention", quoted(task.text, report.facts.percent, details(turn, report)))
     turn.store.tasks.mention(change, task.id, line, turn.today, report.facts, report.day)
+    if scopes:
+        turn.store.scopes.add([(change, task.id, key, scope) for key, scope in scopes.items()])
     message, reports = turn.message, turn.store.reports
     place = message.platform, message.chat, message.message or message.event
     reports.trace(change, place, message.sent_at.timestamp(), turn.replaces)
@@ -40,8 +44,8 @@ def is_vague(turn: Turn, task: Task) -> bool:
     """Whether its words fit other activities as well as the one that it is linked to."""
     if not task.decision or not reviewing.is_settled(turn, task):
         return False
-    scopes, by_key = scopes_of(turn.opened.schedule), turn.opened.by_key
-    return any(scopes.is_vague(task.text, task.context, by_key[key]) for key in task.decision.keys)
+    wordings, by_key = wordings_of(turn.opened.schedule), turn.opened.by_key
+    return any(wordings.is_vague(task.text, task.context, by_key[key]) for key in task.decision.keys)
 
 
 def doubt_about(turn: Turn, task: Task | None, report: Report) -> Offer | None:
@@ -56,27 +60,44 @@ def doubt_about(turn: Turn, task: Task | None, report: Report) -> Offer | None:
     return offer.as_list() if is_vague(turn, task) else None
 
 
-def receipt(
-    turn: Turn, text: str, task: Task, keys: Sequence[str], change: int, buttons: Sequence[str]
-) -> Reply:
-    """Under a report of one step, a tap says that the whole activity was meant."""
-    if len(keys) == 1 and task.percent:
-        activity = turn.opened.by_key[keys[0]]
-        given = turn.store.progress.shares(turn.project.id).get(task.id, {}).get(activity.key)
-        named = scopes_of(turn.opened.schedule).of(task.text, task.context, activity).whole
-        if not (named if given is None else given == WHOLE):
-            buttons = ["whole", *buttons]
-            text += f"\n{turn.say('progress.step_done', id=activity.id)}" if task.percent == 100 else ""
-    data = {"task": task.id, "change": change, "day": turn.today.isoformat()}
+def outcome(turn: Turn, keys: Sequence[str], found: Sequence[Effect]) -> str:
+    """The activities, with what the task does to each if it has progress."""
+    return ";\n".join(effects.described(turn, each) for each in found) or titles(turn, keys)
+
+
+def flip_of(found: Sequence[Effect]) -> list[str]:
+    """The button that says the opposite."""
+    return ["part" if all(each.whole for each in found) else "whole"] if found else []
+
+
+def receipt(turn: Turn, text: str, task: int, change: int, buttons: Sequence[str]) -> Reply:
+    data = {"task": task, "change": change, "day": turn.today.isoformat()}
     return Reply(text, Ask("known", data, [turn.options(*buttons)], typed=False))
 
 
 def known(turn: Turn, task: Task, report: Report, change: int, state: str = "linking.known") -> Reply:
     task = turn.store.tasks.get(turn.project.id, task.id)
     keys = task.decision.keys if task.decision else ()
-    where = turn.say(state, activities=titles(turn, keys)) if keys else turn.say("linking.known_outside")
+    found = effects.of_last_report(turn, task.id) if report.facts.is_progress else []
+    where = (
+        turn.say(state, activities=outcome(turn, keys, found)) if keys else turn.say("linking.known_outside")
+    )
     heading = quoted(task.text, report.facts.percent, details(turn, report))
-    return receipt(turn, f"{heading}\n{where}", task, keys, change, ["change", "undo"])
+    return receipt(turn, f"{heading}\n{where}", task.id, change, [*flip_of(found), "change", "undo"])
+
+
+def judged_anew(turn: Turn, task: Task, report: Report) -> dict[str, Scope]:
+    """A linked task is judged again at its first percent, and follows what was chosen for its twins since."""
+    if not task.decision or not report.facts.is_progress:
+        return {}
+    stored = turn.store.scopes.judged(turn.project.id, [task.id])[task.id]
+    [anew] = effects.judged(turn, [(replace(task, percent=report.facts.percent), task.decision.keys)])
+    return {
+        key: now
+        for key, now in anew.items()
+        if key in stored and now.whole != stored[key].whole
+        if now.certain or (task.percent is None and not stored[key].certain)
+    }
 
 
 def subject(turn: Turn) -> Question | None:
@@ -105,37 +126,60 @@ def follow_up(turn: Turn, line: str, report: Report) -> Answer:
     turn.switch_to(question.project)
     task = turn.store.tasks.get(turn.project.id, question.data["task"])
     if reviewing.is_settled(turn, task):
-        return lambda: known(turn, task, report, note(turn, task, line, report), "progress.noted")
+        scopes = judged_anew(turn, task, report)
+        return lambda: known(turn, task, report, note(turn, task, line, report, scopes), "progress.noted")
     offer = Offer.asked_in(question) if question.kind == "link" else reviewing.ranked_again(turn, task)
     if question.kind == "link" and question.person == turn.person.id:
         turn.close(question, "progress")
+    if not set(offer.keys) <= turn.opened.by_key.keys():
+        offer = reviewing.ranked_again(turn, task)
+    stated = offer.percent if report.facts.percent is None else report.facts.percent
+    offer = judged(
+        turn, replace(offer, percent=stated, details=details(turn, report)), task.text, task.context
+    )
 
     def change() -> Reply:
         note(turn, task, line, report)
-        stated = offer.percent if report.facts.percent is None else report.facts.percent
-        return present(turn, replace(offer, percent=stated, details=details(turn, report)))
+        return present(turn, offer)
 
     return change
 
 
 def answer(turn: Turn, question: Question, value: str) -> Answer:
-    if value != "whole":
+    if value not in ("whole", "part"):
         return undoing.answer(turn, question, value)
+    return flip(turn, question.data["task"], question.data["change"], value == "whole")
+
+
+def flip(turn: Turn, number: int, shown_by: int, whole: bool) -> Answer:
+    """Makes the task the whole of its activities, or a part, for as long as the change `shown_by` stands."""
+    task = turn.store.tasks.get(turn.project.id, number)
+    if not (task.decision and task.decision.keys and reviewing.is_settled(turn, task)):
+        raise Refusal("chat.stale_button")
+    keys, share = task.decision.keys, WHOLE if whole else None
 
     def change() -> Reply:
-        task = turn.store.tasks.get(turn.project.id, question.data["task"])
-        standing = turn.store.changes.standing(turn.project.id, question.data["change"])
-        if not (
-            standing and task.decision and len(task.decision.keys) == 1 and reviewing.is_settled(turn, task)
+        project, store = turn.project.id, turn.store
+        if (
+            not store.changes.standing(project, shown_by)
+            or store.tasks.get(project, number).decision != task.decision
         ):
             raise Refusal("chat.stale_button")
-        if turn.store.progress.shares(turn.project.id).get(task.id, {}).get(task.decision.keys[0]) == WHOLE:
+        if all(each.whole == whole for each in effects.of_last_report(turn, number)):
             raise Refusal("chat.answered")
-        text = turn.say(
-            "progress.whole", task=quoted(task.text, task.percent), activity=titles(turn, task.decision.keys)
+        approved = ledger_of(turn, keys=keys).approved
+        named = {"task": quoted(task.text, task.percent), "activities": titles(turn, keys)}
+        recorded = turn.record(
+            "weight", turn.say("effects.is_whole" if whole else "effects.is_part", **named)
         )
-        recorded = turn.record("weight", text)
-        turn.store.progress.set_share(recorded, task.id, task.decision.keys[0], WHOLE)
-        return receipt(turn, text, task, task.decision.keys, recorded, ["undo"])
+        for key in keys:
+            store.scopes.set_share(recorded, number, key, share)
+        found = effects.of_last_report(turn, number)
+        lines = [named["task"], turn.say("effects.now", activities=outcome(turn, keys, found))]
+        if any(
+            ledger_of(turn, keys=keys).approved.get(key) != approved[key] for key in keys if key in approved
+        ):
+            lines.append(turn.say("effects.approval_lost"))
+        return receipt(turn, "\n".join(lines), number, recorded, [*flip_of(found), "undo"])
 
     return change

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.conversation.offers import Offer, present
+from bot.conversation.offers import Offer, judged, present
 from bot.conversation.turn import Replies, Reply, Turn
 from bot.conversation.words import means
 from engine.matching.model import Example, Query
@@ -28,11 +28,12 @@ def ranked_again(turn: Turn, task: Task, earlier: Offer | None = None, also: Seq
     examples = [
         e for e in turn.workshop.examples(turn.project.id) if (e.text, e.context) != (task.text, task.context)
     ]
+    cited = "" if task.decision else task.cited
     [match] = turn.workshop.match(
-        turn.opened, [Query(task.text, task.context, turn.today)], [*examples, *also]
+        turn.opened, [Query(task.text, task.context, turn.today, cited=cited)], [*examples, *also]
     )
     text = " › ".join((*task.context, task.text))
-    offer = Offer.of(match, task.id, text, task.percent)
+    offer = judged(turn, Offer.of(match, task.id, text, task.percent), task.text, task.context)
     return replace(offer, reviewing=earlier.reviewing, position=earlier.position) if earlier else offer
 
 

@@ -126,7 +126,8 @@ def _typed_answer(turn: Turn, text: str, only: frozenset[str] | None = None) -> 
     """A reply answers the message that it replies to; anything else, the sender's latest question."""
     replied_to, last = turn.replied_to(), None if turn.message.reply_to else turn.last_question()
     handy = [last] if last and not last.typed and last.answer is None else []
-    for question in [*handy, *(turn.open_questions()[:1] or ([replied_to] if replied_to else []))]:
+    waiting = turn.open_questions()[:1] or ([replied_to] if replied_to else [])
+    for question in filter(None, [*handy, *waiting, turn.aside()]):
         kind = actions.QUESTIONS[question.kind]
         if only and kind.roles != only:
             continue

@@ -52,6 +52,11 @@ def take(
         turn.workshop.keep(OpenSchedule(turn.project.id, added, schedule, index))
         lines = [*filter(None, (summary(schedule, turn.language), note)), ""]
         if not update:
+            lines += (
+                [turn.say("projects.timezone_set", timezone=turn.project.timezone)]
+                if starts_project and turn.message.timezone
+                else []
+            )
             return Reply("\n".join([*lines, turn.say("schedules.ready")]))
         return turn.undoable("\n".join([*lines, *_differences(turn, update), *approvals]), change)
 

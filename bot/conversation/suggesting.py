@@ -1,7 +1,8 @@
 """`suggest`: tasks for one activity, to keep, reword or replace."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from bot.conversation import finding
 from bot.conversation.display import numbered, short, title
@@ -10,6 +11,8 @@ from bot.conversation.turn import Answer, Ask, Option, Reply, Turn
 from bot.conversation.words import first_word, means
 from bot.slow import slowly
 from engine.plans.model import Activity
+from engine.progress.judge import Link
+from engine.progress.model import Scope
 from engine.refusal import Refusal
 from storage.questions import Question
 
@@ -105,23 +108,29 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
     if reworded:
         tasks[numbers[0] - 1] = [short(reworded[2], MAX_TASK), ""]
         return _listed(turn, activity, tasks, data["shown"], data["seed"])
-    return lambda: _keep(turn, activity, [tasks[number - 1][0] for number in dict.fromkeys(numbers)])
+    texts = [tasks[number - 1][0] for number in dict.fromkeys(numbers)]
+    scopes = turn.workshop.scopes(turn.opened, [Link(activity, text) for text in texts])
+    # They were offered as the activity's steps.
+    steps = {
+        text: replace(scope, whole=False, certain=True) for text, scope in zip(texts, scopes, strict=True)
+    }
+    return lambda: _keep(turn, activity, steps)
 
 
-def _keep(turn: Turn, activity: Activity, texts: list[str]) -> Reply:
+def _keep(turn: Turn, activity: Activity, steps: Mapping[str, Scope]) -> Reply:
     project, tasks = turn.project.id, turn.store.tasks
-    new = []
-    for text in texts:
+    new = {}
+    for text, scope in steps.items():
         task = tasks.ensure(project, text)
         if task.decision and activity.key not in task.decision.keys:  # the same words already mean other work
             task = tasks.ensure(project, text, [activity.name])
         if not task.decision:
-            new.append(task)
+            new[task] = scope
     if not new:
         return turn.reply("linking.known", activities=title(activity))
     change = turn.record("link", f"{short('; '.join(task.text for task in new))} → {title(activity)}")
-    for task in new:
+    for task, scope in new.items():
         tasks.mention(change, task.id, task.text, turn.today, None)
-        tasks.decide(change, task.id, [activity.key], [activity.key])
+        tasks.decide(change, task.id, {activity.key: scope}, [activity.key])
     kept = turn.say("suggesting.kept", count=len(new), activity=title(activity))
     return turn.undoable("\n".join([kept, *(f"• {task.text}" for task in new)]), change)

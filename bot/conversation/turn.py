@@ -177,6 +177,9 @@ class Turn:
     def last_question(self) -> Question | None:
         return self.store.questions.last(*self._seat)
 
+    def aside(self) -> Question | None:
+        return self.store.questions.aside(*self._seat)
+
     def last_batch(self) -> list[Question]:
         return self.store.questions.latest(*self._seat)
 

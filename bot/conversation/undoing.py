@@ -1,6 +1,6 @@
 """`undo` appends a reversal; `change` asks again about a task that is already linked."""
 
-from bot.conversation import items, reviewing, tender_undoing
+from bot.conversation import effects, items, reviewing, tender_undoing
 from bot.conversation.offers import present
 from bot.conversation.turn import CLIENT, FIELD, PLANNER, Answer, Reply, Turn
 from bot.conversation.words import means, plain
@@ -56,6 +56,10 @@ def answer(turn: Turn, question: Question, value: str) -> Answer:
     return _reverse(turn, turn.store.changes.standing(turn.project.id, question.data["change"]))
 
 
+def answer_linked(turn: Turn, question: Question, value: str) -> Answer:
+    return items.flipped(turn, question, value) or answer(turn, question, value)
+
+
 def change_link(turn: Turn, _: str) -> Answer:
     last = turn.last_question()
     if not last or last.kind != "known" or last.project != turn.project.id:
@@ -71,22 +75,20 @@ def _reverse(turn: Turn, change: Change | None) -> Answer:
     if change.kind == "publication":
         raise Refusal("grid.stays_published")
     private = change.kind in _OF_THE_DRAFT
-    # The field may only say that a task is its whole activity.
-    planned = change.kind in _OF_THE_PLANNER or turn.store.progress.shares_set_in(change.id) - {WHOLE}
+    # The field may only say that a task is its whole activity, or a part.
+    planned = change.kind in _OF_THE_PLANNER or turn.store.scopes.shares_set_in(change.id) - {WHOLE, None}
     turn.require(CLIENT if private else PLANNER if planned else FIELD)
     tasks = turn.store.tasks.decided_in(change.id)
-    again = []
+    again = None
     if change.kind == "link" and len(tasks) == 1 and turn.store.tasks.decision_count(tasks[0]) == 1:
-        task = turn.store.tasks.get(turn.project.id, tasks[0])
-        again = [present(turn, reviewing.ranked_again(turn, task).as_list())]
+        again = reviewing.ranked_again(turn, turn.store.tasks.get(turn.project.id, tasks[0])).as_list()
 
     def reverse() -> list[Reply]:
         if not turn.store.changes.standing(turn.project.id, change.id):
             raise Refusal("linking.nothing_to_undo")
+        relinking = effects.Relinking(turn, tasks, turn.store.tasks.ever_linked(tasks))
         turn.store.changes.undo(turn.project.id, turn.person.id, change)
-        return [
-            Reply(turn.say(f"linking.undone_{change.kind}", subject=change.subject), private=private),
-            *again,
-        ]
+        lines = [turn.say(f"linking.undone_{change.kind}", subject=change.subject), *relinking.lines()]
+        return [Reply("\n".join(lines), private=private), *([present(turn, again)] if again else [])]
 
     return reverse

@@ -11,7 +11,7 @@ from bot.conversation.proposals import ledger_of
 from bot.conversation.turn import PLANNER, Answer, Ask, Option, Reply, Turn, in_rows
 from bot.conversation.words import means
 from engine.plans.model import Activity
-from engine.progress.model import WHOLE, Facts
+from engine.progress.model import WHOLE, Facts, Scope
 from engine.progress.outlook import Outlook, layout_of
 from engine.progress.reading import Report, read_report
 from engine.refusal import Refusal
@@ -132,14 +132,24 @@ def read_answer(turn: Turn, question: Question, text: str) -> str | None:
     return text if is_status else None
 
 
+def own_text(activity: Activity) -> str:
+    return f"{'#' * activity.id.isdecimal()}{activity.id} {activity.name}"
+
+
 def own_task(turn: Turn, activity: Activity, change: int | None = None) -> Task:
     """The task that is the activity itself, linked to it by `change` or by one of its own."""
-    text, store = f"{'#' * activity.id.isdecimal()}{activity.id} {activity.name}", turn.store
-    task = store.tasks.ensure(turn.project.id, text)
-    if not task.decision or task.decision.keys != (activity.key,):
+    store = turn.store
+    task = store.tasks.ensure(turn.project.id, own_text(activity))
+    if task.decision and task.decision.keys != (activity.key,):  # its reports stay where they were put
+        store.tasks.retire(task.id)
+        task = store.tasks.ensure(turn.project.id, own_text(activity))
+    if (
+        not task.decision
+        or store.scopes.shares(turn.project.id, [task.id])[task.id].get(activity.key) != WHOLE
+    ):
         change = change or turn.record("weight", title(activity))
-        store.tasks.decide(change, task.id, [activity.key], [activity.key])
-        store.progress.set_share(change, task.id, activity.key, WHOLE)
+        store.tasks.decide(change, task.id, {activity.key: Scope(whole=True, certain=True)}, [activity.key])
+        store.scopes.set_share(change, task.id, activity.key, WHOLE)
     return task
 
 

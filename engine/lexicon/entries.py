@@ -40,7 +40,7 @@ class Sequence:
     steps: tuple[Package, ...]
 
 
-def _sections(file: Traversable) -> dict[str, dict[str, Wordings]]:
+def sections(file: Traversable) -> dict[str, dict[str, Wordings]]:
     parser = ConfigParser(interpolation=None, delimiters=("=",))
     parser.read_string(file.read_text(encoding="utf-8"))
     return {
@@ -77,24 +77,24 @@ def packages() -> tuple[Package, ...]:
     return tuple(
         _package(title, file.name.removesuffix(".ini"), lists, (title, *lists["names"]))
         for file in sorted(FOLDER.joinpath("packages").iterdir(), key=lambda file: file.name)
-        for title, lists in _sections(file).items()
+        for title, lists in sections(file).items()
     )
 
 
 @cache
 def sequences() -> tuple[Sequence, ...]:
-    sections = _sections(FOLDER / "sequences.ini")
+    listed = sections(FOLDER / "sequences.ini")
     return tuple(
         Sequence(
             family,
             tuple(tuple(map(str.strip, synonyms.split(" / "))) for synonyms in lists["objects"]),
             tuple(
                 _package(title, family, step, step["names"])
-                for title, step in sections.items()
+                for title, step in listed.items()
                 if title.startswith(f"{family}:")
             ),
         )
-        for family, lists in sections.items()
+        for family, lists in listed.items()
         if "objects" in lists
     )
 
@@ -102,13 +102,13 @@ def sequences() -> tuple[Sequence, ...]:
 @cache
 def glossary() -> dict[str, dict[str, Wordings]]:
     """`abbreviations`, `terms`, `places` and `crews`, each from a word to its equivalents."""
-    return _sections(FOLDER / "glossary.ini")
+    return sections(FOLDER / "glossary.ini")
 
 
 @cache
 def site_chat() -> dict[str, dict[str, Wordings]]:
     """`frames`, `outside` and `chatter` by language, and `milestones`."""
-    return _sections(FOLDER / "chat.ini")
+    return sections(FOLDER / "chat.ini")
 
 
 def fill(template: str, thing: str) -> str:

@@ -15,9 +15,9 @@ from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 SEPARATOR = " · "
-_WIDTHS = (12, 26, 46, 52, 46, 9)
+_WIDTHS = (18, 26, 46, 52, 46, 9)
 _HEADER = 2
-_REFERENCE = re.compile(r"T(\d{1,12})-(\d{1,12})")
+_REFERENCE = re.compile(r"T(\d{1,12})-(\d{1,12})(?:-(\w+))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class ReviewRow:
     context: str
     candidates: Sequence[tuple[Activity, float]]
     verdict: str
+    check: str  # tells the task from another of the same number
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +37,12 @@ class ReviewAnswer:
     task: int
     link: str  # as chosen or typed
     untouched: bool  # it still holds what Tieback filled in
+    text: str
+    context: str
+    check: str
 
 
-def _label(activity: Activity) -> str:
+def label_of(activity: Activity) -> str:
     return SEPARATOR.join(filter(None, (activity.id, activity.name, *activity.wbs[-1:])))[:250]
 
 
@@ -72,10 +76,10 @@ def review_workbook(project: int, title: str, rows: Sequence[ReviewRow], languag
         for number, row in enumerate(rows):
             at, labels = (
                 _HEADER + 1 + number,
-                [*(_label(activity) for activity, _ in row.candidates), outside],
+                [*(label_of(activity) for activity, _ in row.candidates), outside],
             )
             filled = labels[0] if row.verdict == "sure" else ""
-            sheet.write_string(at, 0, f"T{project}-{row.task}", faint)
+            sheet.write_string(at, 0, f"T{project}-{row.task}-{row.check}", faint)
             sheet.write_string(at, 1, row.context, text)
             sheet.write_string(at, 2, row.text, text)
             sheet.write_string(at, 3, filled, text if filled else to_fill)
@@ -100,7 +104,11 @@ def read_review(sheets: Sequence[Sheet]) -> list[ReviewAnswer] | None:
         return None
     answers = []
     for row in table.rows:
-        reference, link, filled = (table.sheet.text(row, table.columns.get(column)) for column in (0, 3, 6))
+        cells = (table.sheet.text(row, table.columns.get(column)) for column in (0, 1, 2, 3, 6))
+        reference, context, text, link, filled = cells
         if (found := _REFERENCE.fullmatch(reference)) and link:
-            answers.append(ReviewAnswer(row + 1, int(found[1]), int(found[2]), link, link == filled))
+            project, task, check = found.groups("")
+            answers.append(
+                ReviewAnswer(row + 1, int(project), int(task), link, link == filled, text, context, check)
+            )
     return answers

@@ -67,10 +67,13 @@ def _kept(ledger: Ledger, task: FieldTask, promise: Mention, sunday: date) -> bo
 
 
 def weeks(ledger: Ledger, through: date) -> list[Week]:
-    """Those whose Friday has come, oldest first. A task moved by Monday belongs to its new week."""
+    """Those whose Friday has come, oldest first. Only tasks that someone has confirmed count.
+
+    A task moved by Monday belongs to its new week.
+    """
     by_week = defaultdict(list)
     for task in ledger.tasks:
-        for mention in task.mentions:
+        for mention in task.mentions if task.keys is not None else ():
             if (due := _due(mention)) and monday_of(due) + timedelta(4) <= through:
                 by_week[monday_of(due)].append((task, mention))
     found = []

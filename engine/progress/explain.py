@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from engine.progress.ledger import Ledger
+from engine.progress.leftovers import Leftover
 from engine.progress.model import Proposal, Standing
 from engine.progress.rollup import MOST_ESTIMATED, total
 from prompts.catalog import Language, say
@@ -63,3 +65,10 @@ def arithmetic(proposal: Proposal, language: Language) -> str:
 
 def doubt(proposal: Proposal, language: Language) -> str:
     return say(f"approval.doubt_{proposal.doubt}", language) if proposal.doubt else ""
+
+
+def why_unchanged(ledger: Ledger, leftover: Leftover, language: Language) -> str:
+    if not (activity := ledger.activities.get(leftover.key)):
+        return say(f"leftovers.{leftover.reason}", language, id=leftover.key)
+    percent = figure(ledger.standing(activity.key).percent)
+    return say(f"leftovers.{leftover.reason}", language, id=activity.id, percent=percent)

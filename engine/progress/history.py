@@ -63,6 +63,10 @@ def finish_in(mention: Mention) -> date:
     return mention.facts.finished or min(planned or mention.day, mention.day)
 
 
+def day_of_work(mention: Mention) -> date:
+    return finish_in(mention) if mention.facts.percent == 100 else mention.day
+
+
 def state_on(through: date, mentions: Iterable[Mention]) -> State:
     """Later work waits; a later message about an earlier start or finish does not."""
     state, seen = State(), set()

@@ -1,34 +1,79 @@
 """Which proposals await a planner, and which approvals still stand."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from typing import Self
 
+from engine.plans.derived import per_schedule
 from engine.plans.model import Activity, Schedule
-from engine.progress.model import Facts, FieldTask, Mention, Proposal, Standing, Verdict
-from engine.progress.rollup import agreeing, propose
-from engine.progress.scope import scopes_of
-from engine.refusal import Refusal
+from engine.progress.history import day_of_work, state_on
+from engine.progress.model import (
+    WHOLE,
+    FieldTask,
+    Mention,
+    Part,
+    Position,
+    Proposal,
+    Shares,
+    Standing,
+    Verdict,
+)
+from engine.progress.rollup import propose
+
+
+@per_schedule
+def _activities_of(schedule: Schedule) -> dict[str, Activity]:
+    return {activity.key: activity for activity in schedule.activities}
+
+
+@per_schedule
+def _rows_of(schedule: Schedule) -> dict[str, int]:
+    return {activity.key: row for row, activity in enumerate(schedule.activities)}
 
 
 class Ledger:
     def __init__(self, schedule: Schedule, tasks: Sequence[FieldTask], verdicts: Sequence[Verdict]) -> None:
         """`verdicts` are in the order given."""
-        self.schedule, self.tasks, self._scopes = schedule, tasks, scopes_of(schedule)
-        self.activities = {activity.key: activity for activity in schedule.activities}
+        self.schedule, self.tasks, self.verdicts = schedule, tasks, verdicts
+        self.activities = _activities_of(schedule)
         self.linked: dict[str, list[FieldTask]] = {}
         for task in tasks:
-            for key in self.activities.keys() & set(task.keys or ()):
-                self.linked.setdefault(key, []).append(task)
+            for key in task.keys or ():
+                if key in self.activities:
+                    self.linked.setdefault(key, []).append(task)
         self._verdicts = defaultdict(list)
         for verdict in reversed(verdicts):
             if verdict.proposal.key in self.activities:
                 self._verdicts[verdict.proposal.key].append(verdict)
 
-    def proposal(self, key: str, through: date, tasks: Sequence[FieldTask] | None = None) -> Proposal:
-        linked = self.linked.get(key, []) if tasks is None else tasks
+    def as_of(self, through: date) -> Self:
+        """Without the approvals of later work. When they were given does not matter."""
+        kept = [each for each in self.verdicts if not each.values or self._day_of_work(each) <= through]
+        return self if len(kept) == len(self.verdicts) else type(self)(self.schedule, self.tasks, kept)
+
+    def with_task(self, task: FieldTask) -> Self:
+        """As it would be with this version of the task."""
+        tasks = sorted([*(each for each in self.tasks if each.id != task.id), task], key=lambda each: each.id)
+        return type(self)(self.schedule, tasks, self.verdicts)
+
+    def mentions(self, key: str) -> list[Mention]:
+        return [mention for task in self.linked.get(key, ()) for mention in task.mentions]
+
+    def _day_of_work(self, verdict: Verdict) -> date:
+        assert verdict.values
+        if verdict.values.finish:
+            return verdict.values.finish
+        days = [
+            day_of_work(m) for m in self.mentions(verdict.proposal.key) if m.id in verdict.proposal.mentions
+        ]
+        if not days:
+            return verdict.through
+        return min(max([*days, verdict.values.start or date.min]), verdict.through)
+
+    def proposal(self, key: str, through: date) -> Proposal:
         activity = self.activities[key]
         # The schedule has moved on since these were decided, even if its data date has not.
         earlier = [
@@ -37,54 +82,66 @@ class Ledger:
             if v.proposal.old.percent < (activity.percent or 0)
         ]
         taken = {mention for proposal in earlier for mention in proposal.mentions}
-        return propose(self.schedule, self._scopes, activity, linked, through, taken)
+        return propose(self.schedule, activity, self.linked.get(key, []), through, taken)
+
+    def _shares(self, key: str, among: Sequence[int]) -> Shares:
+        return tuple(
+            (t.id, t.shares[key]) for t in self.linked.get(key, ()) if t.id in among and key in t.shares
+        )
 
     def _stands(self, verdict: Verdict) -> bool:
-        """Later reports leave it standing. An undo, a new link, a weight or an update may not."""
+        """Later reports leave it standing. An undo, a relink, a person's weight or an update may not."""
         was = verdict.proposal
-        if was.old != Standing.of(self.activities[was.key]):
-            return False
-        then = [
-            replace(task, mentions=tuple(m for m in task.mentions if m.id <= verdict.last_mention))
-            if task.id in verdict.tasks
-            else task
-            for task in self.linked.get(was.key, ())
-        ]
-        now = self.proposal(was.key, verdict.through, then)
-        return (now.new, now.mentions, now.doubt) == (was.new, was.mentions, was.doubt)
+        return (
+            was.old == Standing.of(self.activities[was.key])
+            and set(was.mentions) <= {mention.id for mention in self.mentions(was.key)}
+            and set(verdict.shares) == set(self._shares(was.key, verdict.tasks))
+        )
 
-    def _approval(self, key: str, through: date) -> Verdict | None:
-        rejected = set()
-        for verdict in self._verdicts[key]:
-            if verdict.through <= through and self._stands(verdict):
-                if verdict.values is None:
-                    rejected.add(verdict.proposal.mentions)
-                elif verdict.proposal.mentions not in rejected:
-                    return verdict if verdict.values != verdict.proposal.old else None
-        return None
+    def _approval(self, key: str) -> Verdict | None:
+        rejected, found = set(), None
+        for verdict in filter(self._stands, self._verdicts[key]):
+            if verdict.values is None:
+                rejected.add(verdict.proposal.mentions)
+            # A decision for an earlier cut-off does not replace one on work after it.
+            elif verdict.proposal.mentions not in rejected and (
+                not found or self._day_of_work(verdict) > found.through
+            ):
+                found = verdict
+        return found if found and found.values != found.proposal.old else None
 
     @cached_property
     def approved(self) -> dict[str, Verdict]:
         """The values that may leave Tieback, in the schedule's order."""
-        decided = [key for key in self.activities if key in self._verdicts]
-        return {key: verdict for key in decided if (verdict := self._approval(key, date.max))}
+        return {key: verdict for key in self.in_order(self._verdicts) if (verdict := self._approval(key))}
 
-    def approved_by(self, through: date) -> dict[str, Standing]:
-        """Leaves out what was approved for a later data date."""
-        verdicts = {key: self._approval(key, through) for key in self.approved}
-        return {key: verdict.values for key, verdict in verdicts.items() if verdict and verdict.values}
+    def in_order(self, keys: Iterable[str]) -> list[str]:
+        return sorted(keys, key=_rows_of(self.schedule).__getitem__)
+
+    def weighed(self, proposal: Proposal) -> list[Part]:
+        """All that a planner may give a weight: the parts, and then each task that counts as the whole."""
+        wholes = (task for task in self.linked.get(proposal.key, ()) if task.id in proposal.wholes)
+        return [
+            *proposal.parts,
+            *(Part((t.id,), t.text, WHOLE, state_on(date.max, t.mentions).percent or 0) for t in wholes),
+        ]
+
+    def last_verdict(self, key: str) -> Verdict | None:
+        return next(iter(self._verdicts.get(key, ())), None)
 
     def said_of(self, task: FieldTask) -> list[Mention]:
         """Its mentions, and those of the same work as it was sent in chat."""
+
+        def work(each: FieldTask, key: str) -> int:
+            scope = each.scope(key)
+            return 0 if scope.whole else scope.same_as or each.id
+
         same = {task.id: task}
-        for key in self.activities.keys() & set(task.keys or ()):
-            works = {
-                t.id: self._scopes.of(t.text, t.context, self.activities[key]).work for t in self.linked[key]
-            }
+        for key in task.keys or ():
             same |= {
                 other.id: other
-                for other in self.linked[key]
-                if works[other.id] == works[task.id] and not any(m.row for m in other.mentions)
+                for other in self.linked.get(key, ())
+                if work(other, key) == work(task, key) and not any(m.row for m in other.mentions)
             }
         return sorted((m for each in same.values() for m in each.mentions), key=lambda m: (m.day, m.id))
 
@@ -93,8 +150,16 @@ class Ledger:
         verdict = self.approved.get(key)
         return (verdict and verdict.values) or Standing.of(self.activities[key])
 
+    def position(self, key: str, today: date) -> Position:
+        """The same, with what the field has reported since."""
+        if key in self.linked:
+            proposal = self.offered(key, today)
+            if proposal.doubt != "older" and self.awaits(proposal):
+                return Position(proposal.new, True, proposal.method == "estimate")
+        return Position(self.standing(key))
+
     def reopened(self, key: str) -> bool:
-        last = next(iter(self._verdicts.get(key, ())), None)
+        last = self.last_verdict(key)
         return bool(last and last.values and not self.holds(last) and not self._stands(last))
 
     def holds(self, verdict: Verdict) -> bool:
@@ -131,47 +196,12 @@ class Ledger:
 
     def pending(self, through: date) -> list[Proposal]:
         """In the schedule's order, with those in doubt last."""
-        proposals = (self.offered(key, through) for key in self.activities if key in self.linked)
+        proposals = (self.offered(key, through) for key in self.in_order(self.linked))
         return sorted(filter(self.awaits, proposals), key=lambda proposal: bool(proposal.doubt))
 
     def verdict(self, key: str, through: date, values: Standing | None, by: str, on: date) -> Verdict:
-        tasks = self.linked.get(key, [])
-        last = max((mention.id for task in tasks for mention in task.mentions), default=0)
+        tasks = tuple(task.id for task in self.linked.get(key, ()))
         edited = values is not None and values != self.offered(key, through).new
         return Verdict(
-            self.proposal(key, through), through, tuple(t.id for t in tasks), last, values, edited, by, on
+            self.proposal(key, through), through, tasks, values, edited, by, on, self._shares(key, tasks)
         )
-
-
-def edited(schedule: Schedule, activity: Activity, values: Standing, facts: Facts, through: date) -> Standing:
-    """The values with a planner's corrections, made to agree."""
-    if facts.percent is not None:
-        finish = (facts.finished or values.finish or through) if facts.percent == 100 else None
-        values = replace(values, percent=facts.percent, finish=finish)
-    if facts.remaining is not None:
-        week = len(schedule.calendar_of(activity).weekdays) if facts.remaining_unit == "weeks" else 1
-        values = replace(
-            values, remaining=facts.remaining * week, finish=None, percent=min(values.percent, 99)
-        )
-    start = facts.started or values.start
-    if activity.kind == "milestone":
-        if not values.finish and facts.percent != 0:
-            raise Refusal("approval.milestone")
-        start = values.finish
-    elif facts.percent == 0 and not facts.under_way and not activity.actual_start:
-        start = None
-    elif not start and (values.percent or facts.under_way):
-        raise Refusal("approval.needs_start", id=activity.id)
-    if start and start > (values.finish or through):
-        raise Refusal("progress.finish_before_start" if values.finish else "approval.after_data_date")
-    if values.finish and values.finish > through:
-        raise Refusal("approval.after_data_date")
-    values = replace(values, start=start)
-    if facts.remaining is None:
-        return values if facts.percent is None else agreeing(activity, values, "percent")
-    values = agreeing(activity, values, "remaining" if facts.percent is None else "both")
-    if facts.percent is not None and abs((values.remaining or 0) - facts.remaining * week) >= 0.5:
-        raise Refusal("approval.one_or_other", id=activity.id)
-    if values.percent and not start:
-        raise Refusal("approval.needs_start", id=activity.id)
-    return values

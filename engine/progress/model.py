@@ -1,6 +1,7 @@
 """What the field reports, what Tieback proposes from it, and what a planner decides."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal, Self
 
@@ -8,6 +9,7 @@ from engine.plans.model import Activity, PlannedTask, Status
 
 WHOLE = 100.0  # the share of a task that is the activity itself
 Doubt = Literal["", "lower", "later_start", "older"]
+Shares = tuple[tuple[int, float | None], ...]  # tasks, and what people said that each is of an activity
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,17 @@ class Mention:
     day: date  # on which its facts held
     facts: Facts
     row: PlannedTask | None = None
+    suggested: bool = False  # Tieback wrote it, and someone kept it
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """How much of an activity a task was judged to be."""
+
+    whole: bool = False
+    share: float = 15.0  # in percent, as a part
+    certain: bool = False  # it quotes the activity, was suggested as a step, or follows a choice at a twin
+    same_as: int | None = None  # an earlier task that is the same part
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +68,17 @@ class FieldTask:
     context: tuple[str, ...] = ()
     keys: tuple[str, ...] | None = None  # None: not linked yet; empty: outside the schedule
     mentions: tuple[Mention, ...] = ()  # by the day of the work
-    shares: tuple[tuple[str, float], ...] = ()  # the percent of an activity that a person said it is
+    # The percent of an activity that a person said it is. None: a part, of no stated weight.
+    shares: Mapping[str, float | None] = field(default_factory=dict)
     linked_by: str = ""
+    scopes: Mapping[str, Scope] = field(default_factory=dict)
+
+    def scope(self, key: str) -> Scope:
+        """A person's word overrules the judgement."""
+        judged = self.scopes.get(key, Scope())
+        return (
+            replace(judged, whole=self.shares[key] == WHOLE, certain=True) if key in self.shares else judged
+        )
 
     @property
     def label(self) -> str:
@@ -108,6 +130,7 @@ class Proposal:
     assumed_start: bool = False
     assumed_finish: bool = False
     unused_remaining: float | None = None  # stated, but at odds with a duration percent
+    wholes: tuple[int, ...] = ()  # the tasks that count as the activity itself
     doubt: Doubt = ""  # why it needs a decision of its own
     mentions: tuple[int, ...] = ()  # the reports behind it
 
@@ -117,8 +140,17 @@ class Verdict:
     proposal: Proposal
     through: date
     tasks: tuple[int, ...]  # those linked at the time
-    last_mention: int  # of those tasks
     values: Standing | None  # None: rejected
     edited: bool
     by: str
     on: date
+    shares: Shares = ()  # as they were at the time
+    change: int = 0
+    person: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    values: Standing
+    reported: bool = False  # by the field, and not yet approved
+    estimated: bool = False

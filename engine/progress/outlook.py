@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
@@ -14,7 +13,7 @@ from engine.plans.derived import per_schedule
 from engine.plans.model import Activity, Schedule
 from engine.progress.constraints import Constraint, open_constraints
 from engine.progress.ledger import Ledger
-from engine.progress.model import Mention, Standing
+from engine.progress.model import Mention, Position
 
 _FAR, _WEEK = timedelta(14), timedelta(6)
 _AREA = ("area", "zone", "zona", "location")
@@ -76,13 +75,6 @@ def by_urgency(activity: Activity) -> tuple[float, date]:
     return math.inf if activity.float_days is None else activity.float_days, activity.finish or date.max
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
-    values: Standing
-    reported: bool = False  # by the field, and not yet approved
-    estimated: bool = False
-
-
 class Outlook:
     def __init__(self, ledger: Ledger, today: date) -> None:
         self.ledger, self.today, self.layout = ledger, today, layout_of(ledger.schedule)
@@ -100,15 +92,8 @@ class Outlook:
 
     def position(self, activity: Activity) -> Position:
         if activity.key not in self._positions:
-            self._positions[activity.key] = self._position(activity.key)
+            self._positions[activity.key] = self.ledger.position(activity.key, self.today)
         return self._positions[activity.key]
-
-    def _position(self, key: str) -> Position:
-        if key in self.ledger.linked:
-            proposal = self.ledger.offered(key, self.today)
-            if proposal.doubt != "older" and self.ledger.awaits(proposal):
-                return Position(proposal.new, True, proposal.method == "estimate")
-        return Position(self.ledger.standing(key))
 
     def is_done(self, activity: Activity) -> bool:
         return self.position(activity).values.status == "complete"
@@ -134,8 +119,7 @@ class Outlook:
         return sorted(found.values(), key=lambda each: each.finish or date.min, reverse=True)
 
     def last_word(self, activity: Activity) -> Mention | None:
-        said = (mention for task in self.ledger.linked.get(activity.key, ()) for mention in task.mentions)
-        return max(said, key=lambda mention: mention.id, default=None)
+        return max(self.ledger.mentions(activity.key), key=lambda mention: mention.id, default=None)
 
     def unanswered(self, since: date) -> list[Activity]:
         """Field work that is under way or due to have begun, with no news from that day on.

@@ -12,10 +12,11 @@ from engine.progress.constraints import Constraint
 from engine.progress.history import state_on
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Standing
-from engine.progress.outlook import Outlook
+from engine.progress.outlook import Outlook, layout_of
 
 _MOST_BRANCHES = 60
 _RECENT = timedelta(35)
+_COSTS_COVER = 0.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ class Review:
     previous: Schedule | None
     milestones: Sequence[Milestone]
     by_cost: bool
+    costed: float  # the share of the field work's days that has a cost
     branches: Sequence[Branch]  # the whole project first
     moved: Sequence[tuple[Activity, float, float]]  # the percents before and now
     astray: Sequence[tuple[Activity, Sequence[Bar]]]
@@ -74,6 +76,8 @@ class Review:
     outside: Sequence[FieldTask]
     weeks: Sequence[Week]
     waiting: int
+    later: int  # approved changes that are of later work
+    unconfirmed: int  # tasks
     constraints: Sequence[Constraint]
 
 
@@ -118,10 +122,27 @@ def _planned_share(baseline: Schedule, activity: Activity, through: date) -> flo
     if through >= activity.finish:
         return 1.0
     calendar, eve, done = baseline.calendar_of(activity), activity.start - timedelta(1), 0.0
-    if activity.percent and baseline.data_date and activity.start < baseline.data_date:
-        eve, done = baseline.data_date - timedelta(1), activity.percent / 100
+    if activity.percent and baseline.first_open_day and activity.start < baseline.first_open_day:
+        eve, done = baseline.first_open_day - timedelta(1), activity.percent / 100
     passed = calendar.days_between(eve, through) / (calendar.days_between(eve, activity.finish) or 1)
     return done + (1 - done) * min(max(passed, 0), 1)
+
+
+def _days(schedule: Schedule, activity: Activity) -> float:
+    if activity.kind != "task":
+        return 0
+    if activity.duration_days is not None:
+        return activity.duration_days
+    if activity.start and activity.finish:
+        return schedule.calendar_of(activity).days_between(activity.start - timedelta(1), activity.finish)
+    return 1
+
+
+def _costed(schedule: Schedule) -> float:
+    """Paperwork seldom has a cost of its own, so it is left out."""
+    work = layout_of(schedule).field_work or schedule.activities
+    days = [(_days(schedule, activity), bool(activity.cost)) for activity in work]
+    return sum(length for length, has_cost in days if has_cost) / (sum(length for length, _ in days) or 1)
 
 
 def _branches(
@@ -131,18 +152,11 @@ def _branches(
     through: date,
     by_cost: bool,
 ) -> list[Branch]:
-    def weight(activity: Activity) -> float:
-        if by_cost:
-            return activity.cost or 0
-        days = activity.duration_days
-        if days is None and activity.start and activity.finish:
-            days = schedule.calendar_of(activity).days_between(activity.start - timedelta(1), activity.finish)
-        return (1 if days is None else days) * (activity.kind == "task")
-
     found: dict[tuple[str, ...], Branch] = {}
     planned = _by_key(baseline)
     for activity in schedule.activities:
-        amount, (before, now), was = weight(activity), percents[activity.key], planned.get(activity.key)
+        amount = (activity.cost or 0) if by_cost else _days(schedule, activity)
+        (before, now), was = percents[activity.key], planned.get(activity.key)
         for path in dict.fromkeys(activity.wbs[:depth] for depth in range(4)) if amount else ():
             branch = found.setdefault(path, Branch(path))
             branch.budget += amount
@@ -186,12 +200,13 @@ def _astray(ledger: Ledger, through: date) -> list[tuple[Activity, list[Bar]]]:
 
 def review(ledger: Ledger, through: date, previous: Schedule | None, baseline: Schedule | None) -> Review:
     """The period opens at the data date or, with nothing approved since, at the previous update's."""
-    schedule, approved = ledger.schedule, ledger.approved_by(through)
-    now = {a.key: approved.get(a.key) or Standing.of(a) for a in schedule.activities}
-    opening = schedule if approved or not previous else previous
+    everything, ledger = ledger, ledger.as_of(through)
+    schedule, costed = ledger.schedule, _costed(ledger.schedule)
+    now = {activity.key: ledger.standing(activity.key) for activity in schedule.activities}
+    opening = schedule if everything.approved or not previous else previous
     before = {activity.key: Standing.of(activity).percent for activity in opening.activities}
     percents = {key: (before.get(key, 0.0), values.percent) for key, values in now.items()}
-    by_cost = any(activity.cost for activity in schedule.activities)
+    by_cost = costed >= _COSTS_COVER
     due = [
         activity
         for activity in schedule.activities
@@ -207,6 +222,7 @@ def review(ledger: Ledger, through: date, previous: Schedule | None, baseline: S
         previous=previous,
         milestones=list(_milestones(ledger, now, previous, baseline)),
         by_cost=by_cost,
+        costed=costed,
         branches=_branches(schedule, percents, baseline, through, by_cost),
         moved=[(ledger.activities[key], was, new) for key, (was, new) in percents.items() if was != new],
         astray=_astray(ledger, through),
@@ -219,5 +235,7 @@ def review(ledger: Ledger, through: date, previous: Schedule | None, baseline: S
         ],
         weeks=weeks(ledger, through),
         waiting=len(ledger.pending(through)),
-        constraints=Outlook(ledger, through).constraints,
+        later=sum(ledger.approved.get(key) != verdict for key, verdict in everything.approved.items()),
+        unconfirmed=sum(t.keys is None and any(m.sent <= through for m in t.mentions) for t in ledger.tasks),
+        constraints=[each for each in Outlook(ledger, through).constraints if each.task.keys is not None],
     )

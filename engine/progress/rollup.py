@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from statistics import mean
@@ -11,7 +11,6 @@ from typing import Literal
 from engine.plans.model import Activity, Calendar, Schedule
 from engine.progress.history import State, state_on
 from engine.progress.model import WHOLE, Doubt, FieldTask, Mention, Part, Proposal, Standing
-from engine.progress.scope import Scopes
 
 MOST_ESTIMATED = 95.0
 
@@ -23,37 +22,49 @@ class _Piece:
     tasks: Sequence[FieldTask]
     state: State
     whole: bool
-    usual: float  # its share of the usual steps
+    usual: float  # its share as judged, from 0 to 1
     given: float | None  # the share that a person set
 
 
-def _pieces(activity: Activity, tasks: Sequence[FieldTask], scopes: Scopes, through: date) -> list[_Piece]:
-    groups: defaultdict[Hashable, list[FieldTask]] = defaultdict(list)
-    for task in tasks:
+def _rows_by_sheet(tasks: Sequence[FieldTask]) -> Counter[int]:
+    return Counter(change for task in tasks for change in {m.change for m in task.mentions if m.row})
+
+
+def _pieces(activity: Activity, tasks: Sequence[FieldTask], through: date) -> list[_Piece]:
+    key, groups = activity.key, defaultdict[int, list[FieldTask]](list)
+    tasks = [
+        task
+        for task in tasks
         if any(
             min(m.day, m.sent, m.facts.finished or m.day, m.facts.started or m.day) <= through
             for m in task.mentions
-        ):
-            groups[scopes.of(task.text, task.context, activity).work].append(task)
-    pieces, wholes = [], list[FieldTask]()
-    for group in groups.values():
-        sheets = Counter(change for task in group for change in {m.change for m in task.mentions if m.row})
-        rows = max(sheets.values(), default=1)  # the rows of one sheet are different work, however alike
-        for same in [[task] for task in group] if rows > 1 else [group]:
-            scope = scopes.of(same[0].text, same[0].context, activity)
-            given = next(
-                (s for task in reversed(same) for key, s in task.shares if key == activity.key), None
-            )
-            if given == WHOLE or (given is None and scope.whole and rows == 1):
-                wholes += same
-            else:
-                state = state_on(through, (m for task in same for m in task.mentions))
-                pieces.append(_Piece(same, state, False, min(scope.share, 1 / rows), given))
-    if wholes:
-        pieces.insert(
-            0, _Piece(wholes, state_on(through, (m for t in wholes for m in t.mentions)), True, 1, None)
         )
+    ]
+    in_sheet = _rows_by_sheet(tasks)
+    quoting = _rows_by_sheet([task for task in tasks if task.scope(key).whole and task.scope(key).certain])
+    wholes, usual = [], {}
+    for task in tasks:
+        scope, sheets = task.scope(key), {m.change for m in task.mentions if m.row}
+        # Rows that a sheet lists side by side are steps, unless just one of them quotes the activity.
+        rows = max(((quoting if scope.certain else in_sheet)[sheet] for sheet in sheets), default=1)
+        if task.shares.get(key) == WHOLE or (scope.whole and rows == 1):
+            wholes.append(task)
+        else:
+            groups[scope.same_as or task.id].append(task)
+            usual[task.id] = 1 / rows if scope.whole else scope.share / 100
+    pieces = [_Piece(wholes, _state(wholes, through), True, 1, None)] if wholes else []
+    for group in groups.values():
+        rows = max(
+            _rows_by_sheet(group).values(), default=1
+        )  # a sheet's rows are different work, however alike
+        for same in [[task] for task in group] if rows > 1 else [group]:
+            given = next((t.shares[key] for t in reversed(same) if t.shares.get(key) is not None), None)
+            pieces.append(_Piece(same, _state(same, through), False, min(usual[same[0].id], 1 / rows), given))
     return pieces
+
+
+def _state(tasks: Sequence[FieldTask], through: date) -> State:
+    return state_on(through, (mention for task in tasks for mention in task.mentions))
 
 
 def _planned_days(piece: _Piece, calendar: Calendar) -> set[date]:
@@ -141,7 +152,6 @@ def agreeing(activity: Activity, values: Standing, lead: Literal["percent", "rem
 
 def propose(
     schedule: Schedule,
-    scopes: Scopes,
     activity: Activity,
     tasks: Sequence[FieldTask],
     through: date,
@@ -149,7 +159,7 @@ def propose(
 ) -> Proposal:
     """For work up to and including `through`. An update has already `taken` some mentions into account."""
     old, calendar = Standing.of(activity), schedule.calendar_of(activity)
-    pieces = _pieces(activity, tasks, scopes, through)
+    pieces = _pieces(activity, tasks, through)
     whole = next((piece.state for piece in pieces if piece.whole), State())
     steps = [piece for piece in pieces if not piece.whole]
     shares, cover = _shares(steps, activity, calendar)
@@ -164,11 +174,19 @@ def propose(
     ]
     reports = [mention for piece in pieces for mention in piece.state.reports]
     proposal = Proposal(
-        activity.key, old, old, parts=tuple(parts), cover=cover, mentions=tuple(sorted(m.id for m in reports))
+        activity.key,
+        old,
+        old,
+        parts=tuple(parts),
+        cover=cover,
+        wholes=tuple(task.id for piece in pieces if piece.whole for task in piece.tasks),
+        mentions=tuple(sorted(m.id for m in reports)),
     )
 
     def fresh(mention: Mention | None) -> bool:
-        return bool(mention and mention.id not in taken and mention.day >= (schedule.data_date or date.min))
+        return bool(
+            mention and mention.id not in taken and mention.day >= (schedule.first_open_day or date.min)
+        )
 
     stands = whole.percent is not None and (fresh(whole.stated) or whole.percent > old.percent)
     complete = activity.status == "complete" or bool(old.finish)
@@ -184,7 +202,7 @@ def propose(
     elif activity.kind == "milestone":
         return proposal
     else:
-        since = schedule.data_date if old.percent else None
+        since = schedule.first_open_day if old.percent else None
         if stands and whole.stated and whole.percent is not None:
             proposal = replace(
                 proposal, new=replace(old, percent=whole.percent, finish=None), method="stated"

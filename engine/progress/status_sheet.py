@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from io import BytesIO
 
 import xlsxwriter
@@ -14,9 +15,9 @@ from engine.progress.outlook import Outlook
 from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
-_WIDTHS, _HEADER = (12, 42, 30, 24, 12, 12, 8, 8, 34, 14), 2
-_PROGRESS, _REFERENCE = 8, 9
-_MARK = re.compile(r"U(\d{1,12})-(.+)")
+_WIDTHS, _HEADER = (12, 42, 30, 24, 12, 12, 8, 8, 34, 22), 2
+_NAME, _PERCENT, _PROGRESS, _REFERENCE = 1, 7, 8, 9
+_MARK = re.compile(r"U(\d{1,12})(?:\.(\d{6}))?-(.+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,9 @@ class StatusRow:
     project: int
     id: str
     text: str
+    name: str  # the activity's
+    percent: float | None  # as it stood when the workbook was made
+    made: date
 
 
 def status_workbook(
@@ -57,7 +61,7 @@ def status_workbook(
             sheet.write_row(row, 4, (each.start, each.finish), day)
             sheet.write_row(row, 6, (each.float_days, outlook.position(each).values.percent), number)
             sheet.write_blank(row, _PROGRESS, None, to_fill)
-            sheet.write_string(row, _REFERENCE, f"U{project}-{each.id}", text)
+            sheet.write_string(row, _REFERENCE, f"U{project}.{outlook.today.toordinal()}-{each.id}", text)
         last, choices = (
             _HEADER + len(ordered),
             [say(f"buttons.{each}", language) for each in ("unchanged", "done", "blocked")],
@@ -87,9 +91,20 @@ def read_statuses(sheets: Sequence[Sheet]) -> list[StatusRow] | None:
     """None if they are no such workbook."""
     if not (table := find_table(sheets, "walk.columns", required=(_PROGRESS, _REFERENCE))):
         return None
-    return [
-        StatusRow(row + 1, int(mark[1]), mark[2], text)
-        for row in table.rows
-        if (mark := _MARK.fullmatch(table.sheet.text(row, table.columns[_REFERENCE])))
-        and (text := _written(table.sheet, row, table.columns[_PROGRESS]))
-    ]
+    sheet, columns, rows = table.sheet, table.columns, []
+    for row in table.rows:
+        mark = _MARK.fullmatch(sheet.text(row, columns[_REFERENCE]))
+        if mark and (text := _written(sheet, row, columns[_PROGRESS])):
+            percent = sheet.text(row, columns.get(_PERCENT)).replace(",", ".")
+            rows.append(
+                StatusRow(
+                    row + 1,
+                    int(mark[1]),
+                    mark[3],
+                    text,
+                    sheet.text(row, columns.get(_NAME)),
+                    float(percent) if re.fullmatch(r"\d+(\.\d+)?", percent) else None,
+                    date.fromordinal(int(mark[2] or 0) or 1),
+                )
+            )
+    return rows

@@ -35,8 +35,10 @@ def summary(review: Review, language: Language) -> list[str]:
         )
         if whole.planned_percent is not None:
             line += say("report.against", language, percent=f"{whole.planned_percent:.1f}")
-        if review.by_cost:
+        if review.by_cost and (review.moved or not review.later):
             line += say("report.earned", language, amount=amount(whole.earned - whole.before, language))
+        if review.costed and not review.by_cost:
+            line += say("report.costs_partial", language, percent=max(int(100 * review.costed), 1))
         lines.append(f"{line}.")
     lines.append(
         say(
@@ -64,4 +66,8 @@ def summary(review: Review, language: Language) -> list[str]:
         lines.append(say("constraints.open", language, count=len(review.constraints)) + ".")
     if review.waiting:
         lines.append(say("export.waiting", language, count=review.waiting))
+    if review.later:
+        lines.append(say("export.later", language, count=review.later))
+    if review.unconfirmed:
+        lines.append(say("report.unconfirmed", language, count=review.unconfirmed))
     return lines

@@ -1,4 +1,4 @@
-"""Links and approved progress as a workbook, with who said what and when."""
+"""Progress as workbooks: what awaits approval, and what was approved, with who said what and when."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -6,12 +6,15 @@ from io import BytesIO
 
 import xlsxwriter
 
-from engine.progress.explain import arithmetic
+from engine.progress.explain import arithmetic, doubt, why_unchanged
 from engine.progress.ledger import Ledger
+from engine.progress.leftovers import Leftover
+from engine.progress.model import Proposal
 from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 Cell = str | float | date | None
+Sheets = dict[str, tuple[Iterable[Sequence[Cell]], Sequence[int]]]  # rows and widths, by name
 
 
 def _approved(ledger: Ledger, language: Language) -> Iterator[Sequence[Cell]]:
@@ -53,12 +56,60 @@ def _links(ledger: Ledger, language: Language) -> Iterator[Sequence[Cell]]:
 
 
 def progress_workbook(ledger: Ledger, language: Language) -> bytes:
-    content = BytesIO()
-    sheets: dict[str, tuple[Iterable[Sequence[Cell]], Sequence[int]]] = {
+    sheets: Sheets = {
         "approved": (_approved(ledger, language), (12, 36, 28, 12, 11, 11, 13, 13, 11, 72, 13, 14, 13)),
         "reports": (_reports(ledger), (12, 36, 40, 14, 13, 56, 11)),
         "links": (_links(ledger, language), (46, 26, 12, 40, 14, 14)),
     }
+    return _workbook(sheets, language)
+
+
+def _pending(ledger: Ledger, pending: Sequence[Proposal], language: Language) -> Iterator[Sequence[Cell]]:
+    for number, proposal in enumerate(pending, 1):
+        activity, new = ledger.activities[proposal.key], proposal.new
+        said = [mention for mention in ledger.mentions(proposal.key) if mention.id in proposal.mentions]
+        last = max(said, key=lambda mention: (mention.day, mention.id))
+        assumed = (("start", proposal.assumed_start), ("finish", proposal.assumed_finish))
+        basis = [
+            arithmetic(proposal, language),
+            *(say(f"export.assumed_{name}", language) for name, so in assumed if so),
+        ]
+        yield (
+            *(number, activity.id, activity.name, " › ".join(activity.wbs), doubt(proposal, language)),
+            *(ledger.standing(proposal.key).percent, new.percent, new.start, new.finish, new.remaining),
+            *(" ".join(filter(None, basis)), last.text, last.by, last.sent),
+        )
+
+
+def _unchanged(ledger: Ledger, leftovers: Sequence[Leftover], language: Language) -> Iterator[Sequence[Cell]]:
+    for each in leftovers:
+        activity, said = ledger.activities.get(each.key), each.mention
+        target = (activity.id, activity.name) if activity else ("", "")
+        yield (
+            *target,
+            said.text,
+            said.facts.percent,
+            said.by,
+            said.sent,
+            why_unchanged(ledger, each, language),
+        )
+
+
+def pending_workbook(
+    ledger: Ledger, pending: Sequence[Proposal], leftovers: Sequence[Leftover], language: Language
+) -> bytes:
+    sheets: Sheets = {
+        "pending": (
+            _pending(ledger, pending, language),
+            (7, 14, 32, 28, 24, 9, 11, 13, 13, 9, 40, 40, 12, 13),
+        ),
+        "unchanged": (_unchanged(ledger, leftovers, language), (14, 36, 48, 9, 14, 13, 60)),
+    }
+    return _workbook(sheets, language)
+
+
+def _workbook(sheets: Sheets, language: Language) -> bytes:
+    content = BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         cell = {"valign": "top", "text_wrap": True, "bottom": 4, "bottom_color": "#BBBBBB"}
         plain, dated = (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import openpyxl
 
-from tests.access.world import ACTIVITIES, LATE, SCHEDULE, At, By, Press, Send, jpeg, p6_file
+from tests.access.world import ACTIVITIES, LATE, SCHEDULE, At, By, Press, Send, WithoutZone, jpeg, p6_file
 from tests.consensus.hospital import BRIEF, OBJECTIVES, OTHER_BRIEF, SENTENCES, filled
 
 # A neighbour holds all four roles, in another project. A guest comes through Slack Connect, with no profile.
@@ -112,6 +112,8 @@ COMMANDS = [
     Row("/draft 2 weeks roof", FIELD),
     Row("/change", FIELD, KNOWN),
     Row("/progress", PLANNER, LINKED),
+    Row("/progress 1 Jun", PLANNER, LINKED),
+    Row("/progress workbook", PLANNER, LINKED),
     Row("/progress A220", PLANNER, LINKED),
     Row("/approve all", PLANNER, PROPOSED),
     Row("/approve A220 60%", PLANNER, LINKED),
@@ -261,6 +263,7 @@ BUTTONS = [
     Buttons("chatter", ("hello",), FIELD),
     Buttons("items", ("A220 board is done, A320 board about half",), FIELD),
     Buttons("items", ("paint walls is done, drywall about half",), FIELD),
+    Buttons("linked", ("A220 board is done, A320 board about half", Press("yes")), FIELD),
     Buttons("answer", ("what's late?",), FIELD),
     Buttons("lift", (*HELD, "inspection passed"), FIELD),
     Buttons("walk_scope", ("update",), FIELD, shared=True),
@@ -274,6 +277,7 @@ BUTTONS = [
     Buttons("proposals", PROPOSED, PLANNER),
     Buttons("proposals", (*PROPOSED, Press("each")), PLANNER),
     Buttons("proposals", (*FOOTINGS, Send("week.csv", ALL_BEGUN), Press("accept"), "progress"), PLANNER),
+    Buttons("proposals", (*LINKED, "progress 1 Jun"), PLANNER),
     Buttons("baseline", ("baseline",), PLANNER),
     Buttons("undo", (*SHEET, Press("accept")), FIELD),
     Buttons("undo", APPROVED, PLANNER),
@@ -299,6 +303,7 @@ BUTTONS = [
     Buttons("label", (*LABELS_OPEN, By("Pat", "labels")), VOTERS, only="private"),
     Buttons("bids", in_private("bids Quercia; Beta"), CLIENT, only="private"),
     Buttons("delete_project", ("project delete",), ADMIN, only="private"),
+    Buttons("timezone", (WithoutZone("project new Oak"),), ADMIN, only="private"),
     Buttons("bind", ("project bind",), ADMIN, only="group"),
 ]
 
@@ -308,6 +313,7 @@ JOBS = {
     "review_workbook": Row("review workbook", FIELD, SURE),
     "draft": Row("draft 2 weeks roof", FIELD),
     "export": Row("export links", PLANNER, LINKED),
+    "progress_workbook": Row("progress workbook", PLANNER, LINKED),
     "report": Row("report", PLANNER, APPROVED),
     "update_workbook": Row("update workbook", PLANNER),
     "train": Row("train", PLANNER),

@@ -52,7 +52,8 @@ FILES = {
     ("update-", ".xlsx"): PLAIN,
     ("look-ahead-", ".xlsx"): PLAIN,
     ("progress-", ".xlsx"): PLAIN,
-    ("p6-import-", ".xlsx"): PLAIN,
+    ("p6-import-", ".xlsx"): [],  # it holds no names, and still must hold no formula
+    ("to-approve-", ".xlsx"): PLAIN,
     ("report-", ".pdf"): PLAIN,
     ("..", ".xml"): PLAIN[:4],
     ("grid", ".png"): [],
@@ -94,7 +95,7 @@ def on_site():
         "links",
         Send("a.jpg", jpeg(), f"A100 {' '.join(NAMES[:3])}", "photo"),
     )
-    yield from ("progress", "approve all", "approve all", "export", "report", "digest", At(3, 7))
+    yield from ("progress", "progress workbook", "approve all", "export", "report", "digest", At(3, 7))
 
 
 def in_the_tender():

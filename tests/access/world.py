@@ -82,6 +82,13 @@ class By:
 
 
 @dataclass(frozen=True)
+class WithoutZone:
+    """From a platform whose profiles have no time zone."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class At:
     day: int
     hour: int
@@ -205,6 +212,8 @@ class World:
         person, owner = self.site.person(name), "Pat" if name in ("stranger", "guest") else name
         fields = fields | ({"sender_name": "", "language": ""} if name == "guest" else {})  # has no profile
         step = step(self.heard[-1].text) if callable(step) else step
+        if isinstance(step, WithoutZone):
+            step, person.timezone = step.text, ""
         if isinstance(step, str):
             return self.site.worker.accept(person.message(step, chat, **fields))
         if isinstance(step, Press):

@@ -17,7 +17,7 @@ def test_a_task_is_ranked_and_a_tap_stores_who_and_what_was_offered(site, sam):
     assert "A320 · Interiors › Level 3" in offer.text
     assert list(offer.buttons) == ["1", "2", "3", "4", "5", "None of these", "Search"]
     [done] = sam.press(offer, "1")
-    assert done.text == "Linked to A320 Drywall L3, at 50%."
+    assert done.text == "Linked to A320 Drywall L3: 0% → 50%."
     assert "→ A320 Drywall L3 (Sam, " in sam.one("links").text
     [offered] = site.store.tasks._db.row("SELECT offered FROM decisions")
     assert offered == str(ids_in(offer)).replace("'", '"')
@@ -117,7 +117,7 @@ def test_a_forgotten_search_and_a_nod_link_nothing(site, sam):
 def test_a_task_sent_again_is_recognised(site, sam):
     sam.press(sam.offered("hang rock level 3"), "1")
     again = sam.one("Hang rock, LEVEL 3 - 80%")
-    assert again.text == "“hang rock level 3” · 80%\nAlready linked to A320 Drywall L3."
+    assert again.text == "“hang rock level 3” · 80%\nAlready linked to A320 Drywall L3: 0% → 80%."
     assert sam.one("links").text.startswith("1 link:\n• hang rock level 3 · 80%")
     sam.press(again, "Change")
     sam.one("A310")
@@ -205,7 +205,7 @@ def test_an_answer_after_its_activity_was_removed_is_asked_again(site, sam):
 def test_italian(site):
     gianni = site.member("Gianni", "cantiere", language="it")
     assert "· 50%" in gianni.one("cartongesso terzo piano, a metà").text
-    assert gianni.one("sì").text == "Collegata a A320 Drywall L3, al 50%."
+    assert gianni.one("sì").text == "Collegata a A320 Drywall L3: 0% → 50%."
     assert gianni.one("lingua en").text == "I’ll write to you in English."
     assert gianni.one("collegamenti").text.startswith("1 link")
 

@@ -35,7 +35,10 @@ def test_a_sheet_gets_one_summary_and_nothing_is_linked_until_a_tap(site, sam):
     summary = sam.attach("week1.csv", WEEK_1)
     assert summary.text.startswith("week1.csv: 6 tasks.\n• 3 sure\n     Hang rock → A220 Drywall L2")
     assert links(site) == {}
-    assert sam.press(summary, "Accept 3 sure")[0].text == "3 sure links accepted. 3 tasks wait in “review”."
+    accepted, effect = sam.press(summary, "Accept 3 sure")[0].text.splitlines()
+    assert (
+        accepted == "3 sure links accepted. 3 tasks wait in “review”." and "A220 Drywall L2: 0% →" in effect
+    )
     assert links(site)["Level 3", "Hang rock"] == ("A320",)
     assert sam.press(summary, "Accept 3 sure")[0].text == "That is already answered."
     sam.one("undo")

@@ -61,7 +61,6 @@ Stand studs,A1110,2026-06-04,2026-06-18
     on(site, 12)
     sam.one("stand studs 60%")
     sam.one("lvl 3 east hanging rock done")
-    sam.one("whole")
     on(site, 15)
     sam.one("standpipes done")
     listed = pat.one("progress Friday")
@@ -71,11 +70,11 @@ Stand studs,A1110,2026-06-04,2026-06-18
 
     on(site, 19)
     sam.one("Drywall L3 West 90%")
-    pat.one("progress")
+    pat.one("progress today")
     pat.one("reject A3320")
     pat.one("approve all")
     p6, workbook = pat.say("export")
-    exported = {r[0]: (r[1], *(d and d.date() for d in r[4:6]), *r[6:]) for r in rows(p6, "TASK")[2:]}
+    exported = {r[0]: (r[1], *(d and d.date() for d in r[2:4]), *r[4:]) for r in rows(p6, "TASK")[2:]}
     assert exported == {
         "E2040": ("Completed", date(2026, 5, 12), date(2026, 6, 4), 100, 0),
         "A1110": ("In Progress", date(2026, 6, 1), None, 69, 4),
@@ -104,9 +103,9 @@ Stand studs,A1110,2026-06-04,2026-06-18
 def test_a_bare_figure_is_progress_on_the_task_just_linked_or_replied_to(site, sam):
     first = link(sam, "drywall level 2", "A220")
     link(sam, "roof membrane", "A400")
-    assert sam.one("70%").text == "“roof membrane” · 70%\nNoted for A400 Roof Membrane."
+    assert sam.one("70%").text == "“roof membrane” · 70%\nNoted for A400 Roof Membrane: 0% → 70%."
     done = sam.one("done", reply_to=first)
-    assert done.text == "“drywall level 2” · 100%\nNoted for A220 Drywall L2."
+    assert done.text == "“drywall level 2” · 100%\nNoted for A220 Drywall L2: 0% → 100%."
     sam.press(done, "Undo")
     assert site.admin.one("progress").text.startswith("1 change")
 
@@ -125,7 +124,7 @@ def test_a_bare_figure_is_never_guessed(site, sam):
 def test_a_bare_figure_joins_a_task_that_is_still_being_asked(sam):
     sam.one("roof membrane")
     assert sam.one("40%").text.startswith("“roof membrane” · 40%")
-    assert sam.one("A400").text == "Linked to A400 Roof Membrane, at 40%."
+    assert sam.one("A400").text == "Linked to A400 Roof Membrane: 0% → 40%."
 
 
 def test_a_vague_task_sent_again_is_asked_again_and_the_old_link_keeps_its_progress(site, sam):

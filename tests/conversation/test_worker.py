@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from bot import floods, worker
 from bot.messages import Attachment
 from engine.matching import encoder
+from engine.progress.model import Scope
 from tests.support.site import CODE, SMALL, ids_in
 
 TASKS = [
@@ -29,7 +30,8 @@ def test_waiting_tasks_of_two_projects_share_one_model_call(site, matcher, monke
         site.worker.accept(person.message(task))
     site.worker.drain()
     together = site.collect()
-    assert len(calls) == 1
+    # The second call is for the activities of the one task whose percent has to be judged.
+    assert len(calls) == 2 and len(calls[0]) > len(TASKS) and "torching cap sheet" not in calls[1]
     matcher.encoder._remembered.clear()
     singly = [person.one(task) for person, task in zip(people, TASKS, strict=True)]
     assert len(calls) > len(TASKS)
@@ -92,7 +94,7 @@ def add_history(site, project, count):
                 store.changes.add(project, 1, "link", ""),
             )
             store.tasks.mention(change, task.id, task.text, site.now.date(), None)
-            store.tasks.decide(change, task.id, ["A100"], [])
+            store.tasks.decide(change, task.id, {"A100": Scope()}, [])
 
 
 def database_steps(site, level):

@@ -201,7 +201,7 @@ class FakeSlack(Fake):
         locale = (
             {"locale": LOCALES.get(person.language, person.language)} if "include_locale" in arguments else {}
         )
-        return {"user": {"id": person.id, "real_name": person.name, **locale}}
+        return {"user": {"id": person.id, "real_name": person.name, "tz": "America/Chicago", **locale}}
 
     def _api_conversations_open(self, arguments):
         if arguments["users"] not in self.people:

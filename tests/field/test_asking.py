@@ -118,7 +118,7 @@ def test_misses_get_a_reason_and_the_planner_a_report(site, sam):
     assert files == ["report-2026-06-05.pdf", "update-2026-06-05.xlsx"]
     [missed] = [each for each in heard_at(site, 8, 7) if each.chat == "Sam" and "Why?" in each.text]
     sam.press(missed, "Weather")
-    assert site.store.progress.mentions(1)[1][-1].facts.reason == "Weather"
+    assert site.store.progress.mentions(1, range(1000))[1][-1].facts.reason == "Weather"
 
 
 def test_one_who_was_removed_meanwhile_gets_nothing(site, sam):

@@ -22,7 +22,7 @@ def link(person, text, activity):
 
 
 def percents(site):
-    said = site.store.progress.mentions(1)
+    said = site.store.progress.mentions(1, range(1000))
     return {site.store.tasks.get(1, task).text: [m.facts.percent for m in said[task]] for task in said}
 
 

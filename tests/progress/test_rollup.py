@@ -1,6 +1,6 @@
 import itertools
 from dataclasses import replace
-from datetime import date
+from datetime import date, time
 
 import pytest
 from hypothesis import given
@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from engine.plans.model import Activity, Calendar, PlannedTask, Schedule
 from engine.progress.commitments import weeks
 from engine.progress.ledger import Ledger
-from engine.progress.model import Facts, FieldTask, Mention, Standing
+from engine.progress.leftovers import leftovers
+from engine.progress.model import Facts, FieldTask, Mention, Scope, Standing
 from engine.progress.review import review
+from engine.progress.summary import summary
 
 numbers = itertools.count(1)
 
@@ -40,8 +42,10 @@ def said(day, percent=None, row=None, change=None, **facts):
     )
 
 
-def task(text, *mentions, context=(), **more):
-    return FieldTask(next(numbers), text, context, ("A1",), mentions, **more)
+def task(text, *mentions, context=(), scope=None, **more):
+    quotes = text.lower() in ("framing", "framing l3", "framing level 3")
+    scopes = {"A1": scope or Scope(whole=quotes, certain=quotes)}
+    return FieldTask(next(numbers), text, context, ("A1",), mentions, scopes=scopes, **more)
 
 
 def row(first, last, **more):
@@ -63,9 +67,8 @@ def test_a_percent_for_the_whole_is_used_as_stated():
     assert (proposal.new, proposal.method) == (Standing(35, june(2), None, 7), "stated")
 
 
-@pytest.mark.parametrize("text", ["snap lines", "framing L3 east", "framing L3 corridor", "A1 top track"])
-def test_a_finished_part_never_finishes_the_activity(text):
-    proposal = proposed(task(text, said(3, 100)))
+def test_a_finished_part_never_finishes_the_activity():
+    proposal = proposed(task("snap lines", said(3, 100)))
     assert proposal.method == "estimate" and 0 < proposal.new.percent < 50 and not proposal.new.finish
 
 
@@ -79,7 +82,7 @@ def test_quantities_outweigh_days_and_a_planner_outweighs_both():
     east = task("east walls", said(5, 100, row(1, 5), quantity=100, unit="lf"))
     west = task("west walls", said(5, 0, row(8, 12), quantity=300, unit="lf"))
     assert proposed(east, west).new.percent == 25
-    assert proposed(replace(east, shares=(("A1", 70),)), west).new.percent == 70
+    assert proposed(replace(east, shares={"A1": 70}), west).new.percent == 70
 
 
 def test_daily_output_adds_up_to_a_known_total():
@@ -91,7 +94,26 @@ def test_daily_output_adds_up_to_a_known_total():
 
 def test_one_piece_of_work_sent_two_ways_counts_once():
     one = task("snap lines", said(2, 100))
-    assert proposed(one, task("Level 3 snapping lines", said(3, 100))).new == proposed(one).new
+    again = task("chalked out", said(3, 100), scope=Scope(same_as=one.id))
+    assert proposed(one, again).new == proposed(one).new
+
+
+def test_a_later_report_of_the_whole_replaces_the_earlier_in_any_words():
+    first = task("studs on 3", said(2, 75), scope=Scope(whole=True))
+    later = task("framers wrapped up F3", said(4, 100), scope=Scope(whole=True))
+    assert proposed(first).new.percent == 75
+    assert proposed(first, later).new == Standing(100, june(2), june(4), 0)
+
+
+def test_a_person_overrules_the_judgement_either_way():
+    assert proposed(task("layout", said(3, 60), shares={"A1": 100})).new.percent == 60
+    assert proposed(task("framing L3", said(3, 100), shares={"A1": None})).new.percent == 15
+
+
+def test_a_row_beside_others_is_a_step_although_it_reads_like_the_whole():
+    studs = task("stand studs", said(5, 100, row(1, 5), change=7), scope=Scope(whole=True))
+    headers = task("headers", said(5, 0, row(8, 12), change=7))
+    assert proposed(studs).new.percent == 100 and proposed(studs, headers).new.percent == 50
 
 
 def test_rows_of_one_sheet_that_each_name_the_activity_are_its_parts():
@@ -162,14 +184,17 @@ def approval(*tasks):
     return first.verdict("A1", june(5), first.offered("A1", june(5)).new, "Pat", june(5))
 
 
-def test_an_approval_outlasts_later_reports_but_not_an_undo_a_link_or_an_update():
+def test_an_approval_outlasts_later_reports_but_not_an_undo_a_relink_a_weight_or_an_update():
     framing = task("framing L3", said(3, 20))
     verdicts = [approval(framing)]
     later = ledger(replace(framing, mentions=(*framing.mentions, said(9, 60))), verdicts=verdicts)
     assert later.standing("A1").percent == 20 and later.pending(june(12))[0].new.percent == 60
+    reworded = ledger(framing, task("studs", said(5, 70), scope=Scope(whole=True)), verdicts=verdicts)
+    assert reworded.standing("A1").percent == 20 and reworded.pending(june(12))[0].new.percent == 70
     for changed in (
         ledger(replace(framing, mentions=()), verdicts=verdicts),
-        ledger(framing, task("headers", said(4, 100)), verdicts=verdicts),
+        ledger(replace(framing, keys=()), verdicts=verdicts),
+        ledger(replace(framing, shares={"A1": None}), verdicts=verdicts),
         ledger(framing, activity=replace(FRAMING, remaining_days=12), verdicts=verdicts),
     ):
         assert not changed.approved and changed.reopened("A1")
@@ -201,3 +226,47 @@ def test_commitments_are_frozen_on_monday():
         ("layout", True, ""),
         ("studs", False, "lift broke"),
     ]
+
+
+def test_only_confirmed_tasks_are_commitments():
+    stray = replace(task("any inspections", said(1, promised=june(5))), keys=None)
+    assert weeks(ledger(stray), june(7)) == []
+    assert review(ledger(stray), june(7), None, None).unconfirmed == 1
+    assert weeks(ledger(replace(stray, keys=())), june(7))[0].ppc == 0
+
+
+def test_a_data_date_late_in_the_day_includes_that_day():
+    same_day = task("framing L3", said(8, 30))
+    morning = ledger(same_day, activity=BEGUN, data_date=8, data_time=time(8))
+    assert [each.doubt for each in morning.pending(june(12))] == ["lower"]
+    assert ledger(same_day, activity=BEGUN, data_date=8, data_time=time(17)).pending(june(12)) == []
+
+
+@pytest.mark.parametrize(("cost", "by_cost", "percent"), [(None, False, 20), (3000, True, 10)])
+def test_costs_weigh_progress_only_where_they_cover_the_work(cost, by_cost, percent):
+    other = replace(FRAMING, key="A2", id="A2", name="Drywall L3", cost=cost)
+    found = review(Ledger(Schedule("Job", (BEGUN, other), june(1)), [], []), june(5), None, None)
+    assert (found.by_cost, found.branches[0].percent) == (by_cost, percent)
+    assert ("costs cover only 50%" in " ".join(summary(found, "en"))) != by_cost
+
+
+@given(
+    st.lists(st.tuples(STEP, st.booleans()), max_size=6),
+    st.sampled_from([FRAMING, BEGUN, replace(BEGUN, status="complete"), replace(FRAMING, kind="milestone")]),
+    st.integers(1, 12),
+    st.integers(1, 12),
+    st.sampled_from(["undecided", "approved", "rejected"]),
+)
+def test_every_report_is_proposed_approved_or_listed_with_a_reason(steps, activity, data_date, day, decided):
+    tasks = [task(text, said(day, percent), scope=Scope(whole)) for (text, day, percent, _), whole in steps]
+    found = ledger(*tasks, activity=activity, data_date=data_date)
+    verdicts = [
+        found.verdict("A1", june(day), each.new if decided == "approved" else None, "Pat", june(day))
+        for each in found.pending(june(day))
+        if decided != "undecided"
+    ]
+    found = ledger(*tasks, activity=activity, data_date=data_date, verdicts=verdicts)
+    pending = found.pending(june(day))
+    behind = [*pending, *(verdict.proposal for verdict in found.approved.values())]
+    told = {each.mention.id for each in leftovers(found, june(day), pending)}
+    assert told.union(*(each.mentions for each in behind)) == {each.mentions[0].id for each in tasks}

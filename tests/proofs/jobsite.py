@@ -7,7 +7,7 @@ from datetime import date
 from random import Random
 
 from engine.plans.model import ReadOptions, Schedule
-from engine.progress.model import Facts
+from engine.progress.model import Facts, Scope
 from engine.training.projects import Project
 
 
@@ -61,4 +61,4 @@ def store_links(store, project, person, job, count):
         task = store.tasks.ensure(project, text).id
         mention = store.changes.add(project, person, "mention", text)
         store.tasks.mention(mention, task, text, date.today(), Facts())
-        store.tasks.decide(store.changes.add(project, person, "link", text), task, [key], [key])
+        store.tasks.decide(store.changes.add(project, person, "link", text), task, {key: Scope()}, [key])

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from bot.home import open_store
 from engine.plans.model import ReadOptions
+from engine.progress.model import Scope
 from engine.refusal import Refusal
 from storage.database import Database
 from storage.tasks import identity
@@ -43,7 +44,7 @@ def test_a_schedule_comes_back_whole_and_goes_with_its_project(tmp_path, demo):
     project, person = store.projects.add("Maple", "UTC").id, store.people.add("Ada")
     change = store.changes.add(project, person, "schedule", "a.xer")
     upload = store.uploads.keep(store.uploads.get(store.uploads.add("a.xer", b"bytes")), project)
-    store.tasks.decide(change, store.tasks.ensure(project, "hang rock").id, ["A1"], [])
+    store.tasks.decide(change, store.tasks.ensure(project, "hang rock").id, {"A1": Scope()}, [])
     assert store.schedules.load(store.schedules.add(change, upload, ReadOptions(), demo)) == demo
     db = Database(tmp_path / "tieback.db")
     db.run("DELETE FROM projects")

@@ -38,13 +38,13 @@ class Heard:
 
 
 class Site:
-    def __init__(self, home, matcher, scorer=None):
+    def __init__(self, home, matcher, scorer=None, first_number=1):
         self._scorer = scorer
-        self.home, self._matcher, self._numbers = home, matcher, itertools.count(1)
+        self.home, self._matcher, self._numbers = home, matcher, itertools.count(first_number)
         self.now = datetime(2026, 6, 2, 15, tzinfo=UTC)
         self.restart()
         self.admin = self.person("Ada")
-        self.admin.one(invitations.issue(self.store, Invitation(admin=True)))
+        self.admin.say(invitations.issue(self.store, Invitation(admin=True)))
 
     def restart(self):
         self.store = Store(self.home / "tieback.db")
@@ -85,6 +85,7 @@ class Person:
     site: Site
     name: str
     language: str
+    timezone: str = "UTC"
 
     def message(self, text="", chat=None, reply_to=None, **more):
         number, chat = self.site.number(), chat or (reply_to.chat if reply_to else self.name)
@@ -100,7 +101,7 @@ class Person:
             text,
             number,
         )
-        return replace(message, reply_to=reply_to.id if reply_to else "", **more)
+        return replace(message, reply_to=reply_to.id if reply_to else "", timezone=self.timezone, **more)
 
     def say(self, text="", **where):
         return self.site.deliver(self.message(text, **where))

@@ -1,0 +1,89 @@
+"""Judges whether a link is to the whole of its activity or to a part, and which parts are the same work."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from engine.matching.text import stems
+from engine.plans.model import Activity
+from engine.progress.model import WHOLE, Scope
+from engine.progress.wordings import Wordings
+
+if TYPE_CHECKING:
+    from engine.progress.scope_model import Reading, ScopeModel
+
+# The more work a report would claim, the more its words must say so. A percent is mostly given of the whole.
+_USUAL_DAYS, _FEWEST_DAYS, _FOR_A_PERCENT = 5.0, 3.0, 1.5
+_SAME = 0.55  # the least chance at which two parts are one
+_LEAST_SHARE, _MOST_SHARE = 5, 60
+_COMPARED = 3  # earlier parts, the nearest in meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    activity: Activity
+    text: str
+    context: tuple[str, ...] = ()
+    percent: float | None = None
+    task: int = 0  # none for a task that is not stored yet
+
+
+def _prior(link: Link) -> float:
+    """Log-odds for the whole. A task with no percent yet may be reported as finished at any time."""
+    percent, activity = 100 if link.percent is None else link.percent, link.activity
+    claimed = (activity.duration_days or _USUAL_DAYS) * (percent - (activity.percent or 0)) / 100
+    return _FOR_A_PERCENT * (percent < 100) - math.log(max(claimed, _FEWEST_DAYS) / _USUAL_DAYS)
+
+
+@dataclass(frozen=True)
+class Judge:
+    model: "ScopeModel"
+    wordings: Wordings
+
+    def scopes(self, links: Sequence[Link], choices: Sequence[tuple[Link, float | None]] = ()) -> list[Scope]:
+        """`choices` are the shares that people gave, oldest first. They hold for the same words at a twin."""
+        pairs = [(self._words(link), self.wordings.of_activity(link.activity)) for link in links]
+        chosen = {self._twin_pattern(link): share for link, share in choices}
+        scopes = []
+        for link, reading in zip(links, self.model.read(pairs), strict=True):
+            scope = self._scope(link, reading)
+            if chosen and (pattern := self._twin_pattern(link)) in chosen:
+                whole = chosen[pattern] == WHOLE
+                share = scope.share if whole or chosen[pattern] is None else chosen[pattern]
+                scope = Scope(whole, share or 0, certain=True)
+            scopes.append(scope)
+        return scopes
+
+    def _words(self, link: Link) -> str:
+        return self.wordings.of_task(link.text, link.context, link.activity)
+
+    def _twin_pattern(self, link: Link) -> object:
+        first_twin = self.wordings.twins(link.activity)[0]
+        return first_twin.key, self.wordings.pattern(link.text, link.context, link.activity)
+
+    def _scope(self, link: Link, reading: "Reading") -> Scope:
+        share = min(max(5 * round(20 * reading.share), _LEAST_SHARE), _MOST_SHARE)
+        if self.wordings.is_its_name(link.text, link.context, link.activity):
+            return Scope(True, share, certain=True)
+        return Scope(reading.whole + _prior(link) >= 0, share)
+
+    def repeating(self, link: Link, scope: Scope, earlier: Mapping[Link, Scope]) -> Scope:
+        """The scope, naming the `earlier` part of its activity that is the same work, if there is one."""
+        spot = self.wordings.spot(link.text, link.context, link.activity)
+        others = {
+            self._words(other): theirs.same_as or other.task
+            for other, theirs in earlier.items()
+            if other.task != link.task
+            and self.wordings.spot(other.text, other.context, other.activity) == spot
+        }
+        if not others:
+            return scope
+        words = self._words(link)
+        if alike := [task for other, task in others.items() if stems(other) == stems(words)]:
+            return replace(scope, same_as=alike[0])
+        vectors = self.model.encoder.embed_remembered([words, *others])
+        nearest = sorted(others, key=lambda other: -float(vectors[other] @ vectors[words]))[:_COMPARED]
+        readings = self.model.read([(words, other) for other in nearest])
+        chance, best = max(zip((each.same for each in readings), nearest, strict=True))
+        return replace(scope, same_as=others[best]) if chance >= _SAME else scope
