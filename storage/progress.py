@@ -9,8 +9,9 @@ from datetime import date
 
 from pydantic import TypeAdapter
 
+from engine.language.model import Facts
 from engine.plans.model import PlannedTask, Schedule
-from engine.progress.model import Facts, Mention, Shares, Verdict
+from engine.progress.model import Mention, Shares, Verdict
 from storage.changes import standing_rows
 from storage.database import Repository
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from pydantic import TypeAdapter
 
-from engine.progress.model import Facts
+from engine.language.model import Facts
 from storage.database import Repository
 
 _FACTS = TypeAdapter(Facts)

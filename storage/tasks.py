@@ -10,9 +10,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from engine.language.model import Facts
 from engine.matching.model import Example
 from engine.plans.model import PlannedTask
-from engine.progress.model import Facts, Scope
+from engine.progress.model import Scope
 from storage.database import Repository
 from storage.scopes import Scopes
 

@@ -1,12 +1,10 @@
 import ast
-from pathlib import Path
 from string import Formatter
 
 import pytest
 
 from prompts.catalog import catalog
-
-ROOT = Path(__file__).parent.parent
+from tests.support.paths import ROOT
 
 
 def fields(text):

@@ -74,7 +74,7 @@ def bench(
 ) -> None:
     """Time the models on this machine, beside plain GPT-2."""
     activities = shared.read_schedule(schedule).activities if schedule else ()
-    from engine.bench import Bench
+    from engine.benchmarks.speed import Bench
 
     shared.log_progress()
     store = shared.model_store()

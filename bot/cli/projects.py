@@ -21,7 +21,7 @@ Name = Annotated[str, typer.Argument(help="Its name, or its number in `project l
 
 
 def _store() -> "Store":
-    from bot.home import existing_database, open_store
+    from bot.runtime.home import existing_database, open_store
     from bot.settings import Settings
 
     return open_store(existing_database(Settings().home).parent)
@@ -90,10 +90,10 @@ def delete(
     as_json: Json = False,
 ) -> None:
     """Delete it for good. Earlier backups still hold it."""
-    from bot.home import existing_database, only_one
     from bot.operating import deleting, disk
+    from bot.runtime.home import existing_database, only_one
+    from bot.runtime.workshop import Workshop
     from bot.settings import Settings
-    from bot.workshop import Workshop
 
     settings = Settings()
     with only_one("project", existing_database(settings.home).parent):

@@ -15,7 +15,7 @@ from engine.refusal import Refusal
 
 def serve() -> None:
     """Answer on Slack, on Telegram, or on both, whichever has its tokens set."""
-    from bot import server
+    from bot.runtime import server
     from bot.settings import Settings
 
     status = 0
@@ -32,11 +32,11 @@ def chat(
     demo: Annotated[bool, typer.Option("--demo", help="Use the bundled project; nothing is kept.")] = False,
 ) -> None:
     """Talk to the bot here, a message a line. "/attach PATH" sends a file."""
-    from bot.chat import Chat
     from bot.demo import tour
-    from bot.home import only_one, open_store
+    from bot.runtime.chat import Chat
+    from bot.runtime.home import only_one, open_store
+    from bot.runtime.workshop import Workshop
     from bot.settings import Settings
-    from bot.workshop import Workshop
     from prompts.catalog import say
 
     def show(text: str) -> None:

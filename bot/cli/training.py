@@ -71,9 +71,9 @@ def project(
     as_json: Json = False,
 ) -> None:
     """Fine-tune the matcher on a project's links, and keep the result if it wins on links held aside."""
-    from bot.home import open_store
+    from bot.runtime.home import open_store
+    from bot.runtime.workshop import RANKER, Workshop
     from bot.settings import Settings
-    from bot.workshop import RANKER, Workshop
 
     settings = Settings()
     store = open_store(settings.home)

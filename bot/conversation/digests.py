@@ -6,16 +6,16 @@ from datetime import date, timedelta
 from typing import Any
 
 from bot.channels.terminal import PLATFORM as TERMINAL
-from bot.conversation import asking, owner_report, progress_list, reporting, reviewing, walking
 from bot.conversation.display import short
-from bot.conversation.proposals import ledger_of
+from bot.conversation.field import questions, reports, review, update
+from bot.conversation.planner import owner_report, progress
+from bot.conversation.planner.proposals import ledger_of
 from bot.conversation.turn import PLANNER, Answer, Ask, Reply, Turn, in_rows
-from bot.conversation.words import means
 from bot.messages import INCOMING
+from engine.language.days import monday_of
+from engine.language.model import Facts, Report
+from engine.language.words import means
 from engine.progress.commitments import Commitment, weeks
-from engine.progress.days import monday_of
-from engine.progress.model import Facts
-from engine.progress.reading import Report
 from engine.refusal import Refusal
 from storage.digests import Digest
 from storage.questions import Question
@@ -34,14 +34,14 @@ _REASONS = (
 
 
 def takes(turn: Turn, argument: str) -> bool:
-    return means(argument, "off") or means(argument, "on") or walking.names_scope(turn, argument)
+    return means(argument, "off") or means(argument, "on") or update.names_scope(turn, argument)
 
 
 def digest(turn: Turn, argument: str) -> Answer:
     message, project = turn.message, turn.opened.project
     if message.platform == TERMINAL:
         raise Refusal("digest.not_here")
-    scope = "" if means(argument, "on") or means(argument, "off") else walking.scope_of(turn, argument)
+    scope = "" if means(argument, "on") or means(argument, "off") else update.scope_of(turn, argument)
     # A topic is a place to post in. A thread that this very message opens is not.
     thread = "" if message.thread == message.message else message.thread
     asked = INCOMING.dump_json(replace(message, text="", message="", reply_to="", thread=thread)).decode()
@@ -59,7 +59,7 @@ def digest(turn: Turn, argument: str) -> Answer:
 
 
 def walk(turn: Turn, job: Job) -> Answer:
-    return walking.begin(turn, job["scope"], for_all=not turn.message.private) or []
+    return update.begin(turn, job["scope"], for_all=not turn.message.private) or []
 
 
 def report(turn: Turn, job: Job) -> Answer:
@@ -73,7 +73,7 @@ def report(turn: Turn, job: Job) -> Answer:
 
 def reminder(turn: Turn, _: Job) -> Answer:
     counts = {
-        "review": len(reviewing.waiting(turn)),
+        "review": len(review.waiting(turn)),
         "progress": len(ledger_of(turn).pending(turn.today)) if turn.roles() & PLANNER else 0,
     }
     waiting = [name for name, count in counts.items() if count]
@@ -83,9 +83,9 @@ def reminder(turn: Turn, _: Job) -> Answer:
 
 def answer_reminder(turn: Turn, question: Question, value: str) -> Answer:
     if value == "review":
-        return reviewing.review(turn, "")
+        return review.review(turn, "")
     turn.require(PLANNER)
-    return progress_list.progress(turn, "")
+    return progress.progress(turn, "")
 
 
 def _unexplained(turn: Turn, monday: date) -> list[Commitment]:
@@ -97,7 +97,7 @@ def _ask_why(turn: Turn, monday: date, after: int, lead: str = "") -> list[Reply
     missed = sorted((c for c in _unexplained(turn, monday) if c.task.id > after), key=lambda c: c.task.id)
     if not missed:
         return [Reply(lead)] if lead else []
-    task, day = missed[0].task, asking.when(turn, missed[0].due)
+    task, day = missed[0].task, questions.when(turn, missed[0].due)
     text = turn.say("digest.missed", task=short(task.label), date=day, count=len(missed))
     rows = in_rows(turn.options(*_REASONS, "skip"), 3)
     ask = Ask("miss", {"missed": task.id, "monday": monday.isoformat()}, rows, typed=False)
@@ -119,7 +119,7 @@ def answer_miss(turn: Turn, question: Question, value: str) -> Answer:
     reason = question.options[value]
 
     def change() -> list[Reply]:
-        reporting.note(turn, task, reason, Report(task.text, Facts(reason=reason), turn.today))
+        reports.note(turn, task, reason, Report(task.text, Facts(reason=reason), turn.today))
         return _ask_why(turn, monday, task.id, f"✓ “{short(task.text)}” · {reason}")
 
     return change

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from bot.conversation import time_zones
+from bot.conversation.admin import time_zones
 from bot.conversation.turn import Answer, Ask, Reply, Turn, replies_of
-from bot.floods import MOST_JOBS
 from bot.messages import INCOMING, OUTGOING, Button, Incoming, Outgoing
+from bot.runtime.floods import MOST_JOBS
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.store import Store

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from bot.conversation import actions, invitations, linking
+from bot.conversation import actions
+from bot.conversation.admin import invitations
+from bot.conversation.field import linking
 from bot.conversation.posting import post, queue
-from bot.conversation.router import Route, route
+from bot.conversation.routing.router import Route, route
 from bot.conversation.turn import Reply, Turn, language_of
-from bot.floods import MOST_WAITING, Allowance
 from bot.messages import INCOMING, Incoming
-from bot.slow import Slow
-from bot.workshop import Workshop
+from bot.runtime.floods import MOST_WAITING, Allowance
+from bot.runtime.slow import Slow
+from bot.runtime.workshop import Workshop
 from engine.refusal import Refusal
 from prompts.catalog import say
 from storage.database import may_pass

@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.messages import File, Incoming
-from bot.workshop import OpenSchedule, Workshop
+from bot.runtime.workshop import OpenSchedule, Workshop
 from engine.refusal import Refusal
 from prompts.catalog import Language, say
 from storage.people import Person

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from importlib.resources import files
 
-from bot.chat import Chat
 from bot.messages import File
+from bot.runtime.chat import Chat
 
 SCHEDULE = "alder-court.xer"
 BRIEF = "dip-scuola.md"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.home import existing_database
 from bot.operating import disk
+from bot.runtime.home import existing_database
 from engine.refusal import Refusal
 from storage import snapshots
 from storage.database import NewerDatabase, StorageError, may_pass

@@ -6,7 +6,7 @@ import re
 from bot.conversation.turn import language_of
 from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
 from bot.operating import disk
-from bot.workshop import Workshop
+from bot.runtime.workshop import Workshop
 from engine.refusal import Refusal
 from prompts.catalog import say
 from storage import snapshots

@@ -11,9 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bot.channels.checks import Finding, check_slack, check_telegram
-from bot.home import DATABASE
 from bot.operating import disk, nightly
 from bot.operating.backups import reading
+from bot.runtime.home import DATABASE
 from bot.settings import Settings
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
@@ -155,13 +155,13 @@ def _device(models: ModelStore) -> Iterator[Finding]:
 
 
 def _models(models: ModelStore, fetch: bool) -> Iterator[Finding]:
-    from engine.models import checks
+    from bot.operating import model_checks
 
-    for name, fingerprint in checks.base_models().items():
+    for name, fingerprint in model_checks.base_models().items():
         try:
             if fetch:
                 _fetch(models, name)
-            checks.check(models, name, fingerprint)
+            model_checks.check(models, name, fingerprint)
         except Refusal as refusal:
             yield "fail", str(refusal)
             continue

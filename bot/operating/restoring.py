@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from bot.channels.terminal import PLATFORM as TERMINAL
-from bot.home import DATABASE, only_one
 from bot.operating import archives, disk
 from bot.operating.backups import reading
+from bot.runtime.home import DATABASE, only_one
 from engine.refusal import Refusal
 from storage import resuming, snapshots
 

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 import xlsxwriter
 
+from engine.documents.row_heights import row_height
 from engine.grid.editing import settle
 from engine.grid.writing.workbook import grid_workbook
 from engine.plans.model import Activity
-from engine.row_heights import row_height
 from prompts.catalog import Language, say
 from storage.projects import Project
 from storage.store import Store

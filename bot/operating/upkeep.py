@@ -7,8 +7,8 @@ from datetime import datetime
 
 from bot.operating.deleting import sweep
 from bot.operating.nightly import Nightly
+from bot.runtime.workshop import Workshop
 from bot.settings import Settings
-from bot.workshop import Workshop
 from storage.store import Store
 
 log = logging.getLogger(__name__)

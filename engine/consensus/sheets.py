@@ -9,10 +9,10 @@ from xlsxwriter import Workbook
 
 from engine.consensus import typed
 from engine.consensus.model import Agenda, Mark, Marks, Round
+from engine.documents.row_heights import row_height
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import headers
 from engine.refusal import Refusal
-from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 _REFERENCE = re.compile(r"R(\d{1,12})-(\d{1,12})-(\d{1,6})")

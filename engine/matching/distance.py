@@ -7,10 +7,10 @@ import numpy as np
 import simplemma
 from sklearn.preprocessing import normalize
 
+from engine.language.text import words
 from engine.lexicon.entries import packages
 from engine.matching.encoder import Floats
 from engine.matching.fasttext_cache import trained
-from engine.matching.text import words
 from engine.plans.model import Activity
 
 DIMENSIONS = 320

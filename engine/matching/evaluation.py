@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import torch
 
+from engine.language.stated import read_stated
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
 from engine.matching.model import Example, Query
 from engine.matching.paper import FOR_FIVE_ANSWERS, FOR_ONE_ANSWER, Paper, Scored
-from engine.progress.stated import read_stated
 
 log = logging.getLogger(__name__)
 FOLDS = 5

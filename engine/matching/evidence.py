@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.language.trade_words import content_words, substance, terms_in
 from engine.lexicon.entries import PAPERWORK_ACTIONS
 from engine.matching.encoder import CHATTER, OUTSIDE, Encoder, Floats
 from engine.matching.index import SOFT_SCALE, ScheduleIndex
@@ -14,7 +15,7 @@ from engine.matching.memory import Memory
 from engine.matching.place_table import PLACE_FEATURES
 from engine.matching.stages import STAGES, stages_named
 from engine.matching.tasks import MAX_WORDS, Task
-from engine.matching.vocabulary import Vocabulary, content_words, substance, terms_in
+from engine.matching.vocabulary import Vocabulary
 from engine.matching.wordings import WordingModel
 
 SHORTLIST, MOST_TWINS = 64, 8

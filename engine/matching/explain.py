@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.language.places import LOOSE, Place
+from engine.language.text import stem
+from engine.language.trade_words import content_words
 from engine.matching.evidence import Evidence
 from engine.matching.index import ScheduleIndex
 from engine.matching.model import Choice, Reason
 from engine.matching.place_table import overlap
-from engine.matching.places import LOOSE, Place
 from engine.matching.tasks import Task
-from engine.matching.text import stem
-from engine.matching.vocabulary import content_words
 
 _MOST_CHOICES = 24
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.matching.places import LOOSE, Gazetteer
+from engine.language.places import LOOSE, Gazetteer
 from engine.plans.model import Activity
 
 _TOKEN = re.compile(r"(#\s?|\bid\b[\s:#.]*)?([^\s,;:()\[\]\"“”#]+)", re.IGNORECASE)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from engine.language.trade_words import content_words, terms_in
 from engine.matching.encoder import Encoder, OnProgress, in_context
 from engine.matching.ids import IdFinder
 from engine.matching.lumps import Lumps
@@ -17,7 +18,7 @@ from engine.matching.outline import Outline, describe
 from engine.matching.place_table import PlaceTable
 from engine.matching.stages import STAGES
 from engine.matching.vector_cache import embed_cached
-from engine.matching.vocabulary import Vocabulary, content_words, terms_in
+from engine.matching.vocabulary import Vocabulary
 from engine.matching.wordings import WordingModel
 from engine.plans.model import Activity
 

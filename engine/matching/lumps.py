@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from engine.language.text import normalise
 from engine.lexicon.entries import packages
 from engine.matching.encoder import Encoder, Floats
-from engine.matching.text import normalise
 from engine.matching.vector_cache import embed_cached
 
 _UNLIKE, _ALIKE = 0.7, 0.9  # cosines of an activity's name and a lump's

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from engine.language.trade_words import content_words, is_small_talk
 from engine.matching.calibration import calibrated
 from engine.matching.encoder import Encoder, OnProgress
 from engine.matching.evidence import Evidence, gather, task_words
@@ -24,7 +25,6 @@ from engine.matching.outline import Outline
 from engine.matching.ranker import Ranker
 from engine.matching.tasks import Task, Written, read_tasks, sentence_of
 from engine.matching.ties import tie_breaks
-from engine.matching.vocabulary import content_words, is_small_talk
 from engine.matching.wordings import WordingModel
 from engine.models.store import ModelStore
 from engine.plans.model import Activity

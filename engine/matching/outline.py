@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from engine.matching.place_words import ANY_BASEMENT
-from engine.matching.places import LOOSE, Gazetteer, Place
+from engine.language.place_words import ANY_BASEMENT
+from engine.language.places import LOOSE, Gazetteer, Place
+from engine.language.text import normalise
 from engine.matching.spelling import respell_name
 from engine.matching.stages import stage_of
-from engine.matching.text import normalise
 from engine.plans.derived import per_schedule
 from engine.plans.model import Activity, Schedule
 

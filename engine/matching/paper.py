@@ -14,14 +14,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 from torch.nn.functional import cross_entropy
 
+from engine.language.places import Place
+from engine.language.stated import read_stated
 from engine.matching.distance import Distance
 from engine.matching.gpt2 import Gpt2
 from engine.matching.model import Candidate, Example, Match, Query
 from engine.matching.outline import describe
-from engine.matching.places import Place
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
-from engine.progress.stated import read_stated
 
 FOR_ONE_ANSWER, FOR_FIVE_ANSWERS = 10, 25  # candidates that distance hands the transformer
 _SAME_LOCATION = 0.95

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.matching.place_words import ANY_BASEMENT, EVERY
-from engine.matching.places import LOOSE, Place
+from engine.language.place_words import ANY_BASEMENT, EVERY
+from engine.language.places import LOOSE, Place
 
 Values = frozenset[str]
 PLACE_FEATURES = (

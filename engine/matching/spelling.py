@@ -7,7 +7,7 @@ import simplemma
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from engine.matching.vocabulary import word_counts
+from engine.language.trade_words import word_counts
 
 _COMMON = 4  # uses in the lexicon
 

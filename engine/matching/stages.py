@@ -2,7 +2,7 @@
 
 import re
 
-from engine.matching.text import normalise
+from engine.language.text import normalise
 from engine.plans.model import Activity
 
 STAGES = ("work", "paperwork", "supply", "milestone")

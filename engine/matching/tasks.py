@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.language.places import Place
+from engine.language.stated import read_stated
+from engine.language.text import normalise, stem
+from engine.language.trade_words import content_words
 from engine.matching.encoder import Encoder, Floats
 from engine.matching.index import ScheduleIndex
-from engine.matching.places import Place
 from engine.matching.spelling import respell_task
-from engine.matching.text import normalise, stem
 from engine.matching.vector_cache import embed_cached
-from engine.matching.vocabulary import content_words
-from engine.progress.stated import read_stated
 
 MAX_WORDS, _MAX_CHARACTERS = 40, 1_000
 Written = tuple[str, tuple[str, ...]]  # a task's text, and its sheet's context

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
+from engine.language.text import normalise
 from engine.lexicon.entries import packages
 from engine.matching.encoder import Floats
 from engine.matching.fasttext_cache import trained
-from engine.matching.text import normalise
 
 _SETTINGS = {
     "dim": 48,

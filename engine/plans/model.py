@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from typing import Literal
+from typing import Literal, Self
 
 Kind = Literal["task", "milestone", "level_of_effort"]
 Status = Literal["not_started", "in_progress", "complete"]
@@ -154,3 +154,25 @@ class ReadOptions:
     sheet: str | None = None
     task_column: str | None = None  # a heading or a column's letter
     member: str | None = None  # a file within a zip
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """An activity's progress fields."""
+
+    percent: float = 0.0
+    start: date | None = None
+    finish: date | None = None
+    remaining: float | None = None  # working days
+
+    @classmethod
+    def of(cls, activity: Activity) -> Self:
+        done = activity.status == "complete"
+        percent = 100.0 if done else activity.percent or 0.0
+        return cls(percent, activity.actual_start, activity.actual_finish, activity.remaining_days)
+
+    @property
+    def status(self) -> Status:
+        if self.finish or self.percent == 100:
+            return "complete"
+        return "in_progress" if self.start or self.percent else "not_started"

@@ -7,10 +7,9 @@ from Start to Stop, and the rest from Resume to Finish.
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from engine.plans.model import Activity
+from engine.plans.model import Activity, Standing
 from engine.plans.msproject_hours import ROUND_THE_CLOCK, WorkingHours
 from engine.plans.msproject_record import TICK, ZERO, Record, in_ticks
-from engine.progress.model import Standing
 
 _ELAPSED_FORMATS = {"4", "6", "8", "10", "12", "20", "36", "38", "40", "42", "44", "52"}
 

@@ -6,13 +6,12 @@ from datetime import date, timedelta
 from lxml import etree
 
 from engine.plans.fields import day_length
-from engine.plans.model import Activity, ReadOptions
+from engine.plans.model import Activity, ReadOptions, Standing
 from engine.plans.msproject import read_msproject
 from engine.plans.msproject_assignments import Assignments
 from engine.plans.msproject_course import Course, Plan, whole_percent, write_dates
 from engine.plans.msproject_hours import Calendars
 from engine.plans.msproject_record import Record
-from engine.progress.model import Standing
 from engine.refusal import Refusal
 
 _DAILY_PERCENT = {"11"}  # the type of a task's percent complete, day by day

@@ -6,8 +6,7 @@ from io import BytesIO
 
 import xlsxwriter
 
-from engine.plans.model import Activity, Status
-from engine.progress.model import Standing
+from engine.plans.model import Activity, Standing, Status
 
 # P6 imports every field in the first row, whatever its caption. A name or a WBS code would undo later edits.
 _COLUMNS = (

@@ -8,10 +8,10 @@ from io import BytesIO
 import xlsxwriter
 from xlsxwriter.utility import xl_range_abs
 
+from engine.documents.row_heights import row_height
 from engine.plans.model import Activity
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import find_table
-from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 SEPARATOR = " · "

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from engine.progress.days import monday_of
+from engine.language.days import monday_of
 from engine.progress.history import state_on
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Mention

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from datetime import date
 
-from engine.plans.model import Activity, Schedule
+from engine.language.model import Facts
+from engine.plans.model import Activity, Schedule, Standing
 from engine.progress.history import finish_in
 from engine.progress.ledger import Ledger
-from engine.progress.model import Facts, Proposal, Standing
+from engine.progress.model import Proposal
 from engine.progress.rollup import agreeing
 from engine.refusal import Refusal
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from engine.plans.model import Activity
+from engine.plans.model import Activity, Standing
 from engine.progress.ledger import Ledger
-from engine.progress.model import FieldTask, Standing
+from engine.progress.model import FieldTask
 
 
 @dataclass(frozen=True, slots=True)

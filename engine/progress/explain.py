@@ -2,9 +2,10 @@
 
 from datetime import date
 
+from engine.plans.model import Standing
 from engine.progress.ledger import Ledger
 from engine.progress.leftovers import Leftover
-from engine.progress.model import Proposal, Standing
+from engine.progress.model import Proposal
 from engine.progress.rollup import MOST_ESTIMATED, total
 from prompts.catalog import Language, say
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from engine.matching.text import stems
+from engine.language.text import stems
 from engine.plans.model import Activity
 from engine.progress.model import WHOLE, Scope
-from engine.progress.wordings import Wordings
+from engine.progress.twins import Twins
 
 if TYPE_CHECKING:
     from engine.progress.scope_model import Reading, ScopeModel
@@ -39,11 +39,11 @@ def _prior(link: Link) -> float:
 @dataclass(frozen=True)
 class Judge:
     model: "ScopeModel"
-    wordings: Wordings
+    twins: Twins
 
     def scopes(self, links: Sequence[Link], choices: Sequence[tuple[Link, float | None]] = ()) -> list[Scope]:
         """`choices` are the shares that people gave, oldest first. They hold for the same words at a twin."""
-        pairs = [(self._words(link), self.wordings.of_activity(link.activity)) for link in links]
+        pairs = [(self._words(link), self.twins.of_activity(link.activity)) for link in links]
         chosen = {self._twin_pattern(link): share for link, share in choices}
         scopes = []
         for link, reading in zip(links, self.model.read(pairs), strict=True):
@@ -56,26 +56,25 @@ class Judge:
         return scopes
 
     def _words(self, link: Link) -> str:
-        return self.wordings.of_task(link.text, link.context, link.activity)
+        return self.twins.of_task(link.text, link.context, link.activity)
 
     def _twin_pattern(self, link: Link) -> object:
-        first_twin = self.wordings.twins(link.activity)[0]
-        return first_twin.key, self.wordings.pattern(link.text, link.context, link.activity)
+        first_twin = self.twins.of(link.activity)[0]
+        return first_twin.key, self.twins.pattern(link.text, link.context, link.activity)
 
     def _scope(self, link: Link, reading: "Reading") -> Scope:
         share = min(max(5 * round(20 * reading.share), _LEAST_SHARE), _MOST_SHARE)
-        if self.wordings.is_its_name(link.text, link.context, link.activity):
+        if self.twins.is_its_name(link.text, link.context, link.activity):
             return Scope(True, share, certain=True)
         return Scope(reading.whole + _prior(link) >= 0, share)
 
     def repeating(self, link: Link, scope: Scope, earlier: Mapping[Link, Scope]) -> Scope:
         """The scope, naming the `earlier` part of its activity that is the same work, if there is one."""
-        spot = self.wordings.spot(link.text, link.context, link.activity)
+        spot = self.twins.spot(link.text, link.context, link.activity)
         others = {
             self._words(other): theirs.same_as or other.task
             for other, theirs in earlier.items()
-            if other.task != link.task
-            and self.wordings.spot(other.text, other.context, other.activity) == spot
+            if other.task != link.task and self.twins.spot(other.text, other.context, other.activity) == spot
         }
         if not others:
             return scope

@@ -8,19 +8,9 @@ from functools import cached_property
 from typing import Self
 
 from engine.plans.derived import per_schedule
-from engine.plans.model import Activity, Schedule
+from engine.plans.model import Activity, Schedule, Standing
 from engine.progress.history import day_of_work, state_on
-from engine.progress.model import (
-    WHOLE,
-    FieldTask,
-    Mention,
-    Part,
-    Position,
-    Proposal,
-    Shares,
-    Standing,
-    Verdict,
-)
+from engine.progress.model import WHOLE, FieldTask, Mention, Part, Position, Proposal, Shares, Verdict
 from engine.progress.rollup import propose
 
 

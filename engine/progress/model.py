@@ -3,39 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Literal, Self
+from typing import Literal
 
-from engine.plans.model import Activity, PlannedTask, Status
+from engine.language.model import Facts
+from engine.plans.model import PlannedTask, Standing
 
 WHOLE = 100.0  # the share of a task that is the activity itself
 Doubt = Literal["", "lower", "later_start", "older"]
 Shares = tuple[tuple[int, float | None], ...]  # tasks, and what people said that each is of an activity
-
-
-@dataclass(frozen=True, slots=True)
-class Facts:
-    """What one message or sheet row states about its task."""
-
-    percent: float | None = None
-    under_way: bool = False
-    started: date | None = None
-    finished: date | None = None
-    remaining: float | None = None
-    remaining_unit: Literal["days", "weeks"] = "days"
-    quantity: float | None = None
-    quantity_done: float | None = None
-    adds: bool = False  # `quantity_done` is a day's output, not the total so far
-    unit: str = ""
-    promised: date | None = None  # a commitment, never progress
-    promise: Literal["start", "finish"] = "finish"
-    reason: str = ""  # for a miss
-    blocked: str = ""  # a constraint, as it was worded
-    lifts: str = ""  # the constraint that it ends
-
-    @property
-    def is_progress(self) -> bool:
-        stated = (self.percent, self.started, self.remaining, self.quantity_done)
-        return self.under_way or any(each is not None for each in stated)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,28 +58,6 @@ class FieldTask:
     @property
     def label(self) -> str:
         return " › ".join((*self.context, self.text))
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
-    """An activity's progress fields."""
-
-    percent: float = 0.0
-    start: date | None = None
-    finish: date | None = None
-    remaining: float | None = None  # working days
-
-    @classmethod
-    def of(cls, activity: Activity) -> Self:
-        done = activity.status == "complete"
-        percent = 100.0 if done else activity.percent or 0.0
-        return cls(percent, activity.actual_start, activity.actual_finish, activity.remaining_days)
-
-    @property
-    def status(self) -> Status:
-        if self.finish or self.percent == 100:
-            return "complete"
-        return "in_progress" if self.start or self.percent else "not_started"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from datetime import date, timedelta
 from functools import cache
 
+from engine.language.places import LOOSE
+from engine.language.text import stems
 from engine.matching.outline import outline_of
 from engine.matching.place_table import overlap
-from engine.matching.places import LOOSE
-from engine.matching.text import stems
 from engine.plans.derived import per_schedule
 from engine.plans.model import Activity, Schedule
 from engine.progress.constraints import Constraint, open_constraints

@@ -9,7 +9,7 @@ from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, SimpleDocTemplate, Spacer
 
-from engine.pdf_fonts import FONT
+from engine.documents.fonts import FONT
 from engine.progress.explain import figure, short_day
 from engine.progress.pdf_parts import (
     AMBER,

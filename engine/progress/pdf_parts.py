@@ -10,8 +10,8 @@ from reportlab.lib.colors import Color, HexColor, white
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Image, Paragraph, Table
 
-from engine.pdf_fonts import BOLD, FONT
-from engine.progress.days import monday_of
+from engine.documents.fonts import BOLD, FONT
+from engine.language.days import monday_of
 from engine.progress.explain import short_day
 from engine.progress.pictures import Picture
 from prompts.catalog import Language

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from engine.plans.model import Activity, Schedule
+from engine.plans.model import Activity, Schedule, Standing
 from engine.progress.commitments import Week, weeks
 from engine.progress.constraints import Constraint
 from engine.progress.history import state_on
 from engine.progress.ledger import Ledger
-from engine.progress.model import FieldTask, Standing
+from engine.progress.model import FieldTask
 from engine.progress.outlook import Outlook, layout_of
 
 _MOST_BRANCHES = 60

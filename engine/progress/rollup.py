@@ -8,9 +8,9 @@ from datetime import date, timedelta
 from statistics import mean
 from typing import Literal
 
-from engine.plans.model import Activity, Calendar, Schedule
+from engine.plans.model import Activity, Calendar, Schedule, Standing
 from engine.progress.history import State, state_on
-from engine.progress.model import WHOLE, Doubt, FieldTask, Mention, Part, Proposal, Standing
+from engine.progress.model import WHOLE, Doubt, FieldTask, Mention, Part, Proposal
 
 MOST_ESTIMATED = 95.0
 

@@ -13,10 +13,10 @@ from scipy.sparse import csr_matrix
 from scipy.special import expit
 from sklearn.feature_extraction import FeatureHasher
 
+from engine.language.text import STOP_WORDS, stem
+from engine.language.trade_words import substance, terms_in
 from engine.matching.encoder import Encoder, Floats
 from engine.matching.lumps import Lumps
-from engine.matching.text import STOP_WORDS, stem
-from engine.matching.vocabulary import substance, terms_in
 from engine.models.adapters import SHIPPED
 
 Pair = tuple[str, str]  # a task, and an activity's name with its headings after bars; or two tasks

@@ -8,11 +8,11 @@ from io import BytesIO
 
 import xlsxwriter
 
+from engine.documents.row_heights import row_height
 from engine.plans.model import Activity
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import find_table
 from engine.progress.outlook import Outlook
-from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 _WIDTHS, _HEADER = (12, 42, 30, 24, 12, 12, 8, 8, 34, 22), 2

@@ -3,8 +3,8 @@
 from collections import Counter
 from datetime import date, datetime, time, timedelta
 
+from engine.language.days import monday_of
 from engine.plans.model import Calendar, Schedule
-from engine.progress.days import monday_of
 from engine.progress.outlook import layout_of
 
 MORNING, AFTERNOON, EVENING = time(7), time(15), time(19)

@@ -6,11 +6,11 @@ from io import BytesIO
 
 import xlsxwriter
 
+from engine.documents.row_heights import row_height
 from engine.progress.explain import arithmetic, doubt, why_unchanged
 from engine.progress.ledger import Ledger
 from engine.progress.leftovers import Leftover
 from engine.progress.model import Proposal
-from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 Cell = str | float | date | None

@@ -10,10 +10,10 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
+from engine.language.text import normalise, stem
 from engine.lexicon.entries import Package, Sequence, fill, packages, sequences
 from engine.matching.encoder import Encoder, Floats
 from engine.matching.outline import Described
-from engine.matching.text import normalise, stem
 
 _PACKAGES, _SEQUENCE_STEPS = 4, 4
 _SHARPNESS, _LEAST_SHARE = 25.0, 0.08

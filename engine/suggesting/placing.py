@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
+from engine.language.places import LOOSE
+from engine.language.text import normalise
 from engine.matching.index import ScheduleIndex
 from engine.matching.place_table import overlap
-from engine.matching.places import LOOSE
-from engine.matching.text import normalise
 
 _ROOMS = ("stair", "elevator", "kitchen", "balcon", "corridor", "lobby")
 _ALWAYS_SAID = ("level", "building", "zone")

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
+from engine.language.text import STOP_WORDS, normalise, stem
 from engine.lexicon.entries import packages
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
 from engine.matching.model import Example, Match, Query
 from engine.matching.tasks import Task, read_tasks
-from engine.matching.text import STOP_WORDS, normalise, stem
 from engine.suggesting.guide import Guide, guide_for
 from engine.suggesting.model import NoSteps, Suggestion
 from engine.suggesting.placing import names_other_place, place_labels

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from engine.language.days import monday_of
+from engine.language.places import LOOSE
+from engine.language.text import normalise, stem
+from engine.language.trade_words import content_words
 from engine.matching.index import ScheduleIndex
 from engine.matching.place_table import overlap
-from engine.matching.places import LOOSE
-from engine.matching.text import normalise, stem
-from engine.matching.vocabulary import content_words
 from engine.plans.model import Activity, Schedule
-from engine.progress.days import monday_of
 
 _STALE = timedelta(weeks=8)
 

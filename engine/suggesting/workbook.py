@@ -8,8 +8,8 @@ from io import BytesIO
 import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from engine.documents.row_heights import row_height
 from engine.plans.model import Activity
-from engine.row_heights import row_height
 from prompts.catalog import Language, say
 
 _WIDTHS = (13, 34, 52, 22, 13)

@@ -8,12 +8,12 @@ from random import Random
 import torch
 from torch.nn.functional import cross_entropy, normalize
 
+from engine.language.stated import read_stated
+from engine.language.text import normalise
 from engine.lexicon.entries import Package, glossary, packages, sequences
 from engine.matching.encoder import BASE, CHATTER, OUTSIDE, SCALE, in_context, pooled
-from engine.matching.text import normalise
 from engine.models.adapters import Adapter, fingerprint, with_lora
 from engine.models.store import ModelStore
-from engine.progress.stated import read_stated
 from engine.training.loop import optimise
 from engine.training.wording import Work, Writer, distinct
 

@@ -8,11 +8,11 @@ from random import Random
 import torch
 from torch.nn.functional import cross_entropy
 
+from engine.language.stated import read_stated
 from engine.lexicon.entries import fill, packages, sequences
 from engine.matching.gpt2 import BASE, Prompter, Tokens, pair_head
 from engine.models.adapters import Adapter, fingerprint, with_lora
 from engine.models.store import ModelStore
-from engine.progress.stated import read_stated
 from engine.training.loop import optimise
 from engine.training.projects import Project
 from engine.training.wording import Work, Writer

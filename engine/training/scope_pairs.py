@@ -7,12 +7,12 @@ from datetime import date
 from importlib.resources import files
 from random import Random
 
+from engine.language.reading import read_report
+from engine.language.text import STOP_WORDS, normalise, stems
 from engine.lexicon.entries import Package, fill, glossary, packages, sections, sequences
 from engine.matching.outline import describe
-from engine.matching.text import STOP_WORDS, normalise, stems
 from engine.plans.model import Activity
-from engine.progress.reading import read_report
-from engine.progress.wordings import Wordings
+from engine.progress.twins import Twins
 from engine.refusal import Refusal
 from engine.training.wording import Work, Writer
 
@@ -56,7 +56,7 @@ def _written(title: str, lists: dict[str, tuple[str, ...]]) -> Written:
     activity = Activity("A", "A1000", name, tuple(headings))
     # A schedule's outline passes over a heading that nearly all its activities share.
     schedule = [activity, Activity("B", "A1010", "Other")]
-    wordings = Wordings(schedule, describe(schedule))
+    twins = Twins(schedule, describe(schedule))
 
     def readings(message: str) -> tuple[str, ...]:
         """As the chat leaves it, and with its progress words, which a reader may miss."""
@@ -64,14 +64,14 @@ def _written(title: str, lists: dict[str, tuple[str, ...]]) -> Written:
             task = read_report(message, _ANY_DAY).task or message
         except Refusal:
             task = message
-        return tuple(wordings.of_task(each, (), activity) for each in (task, message))
+        return tuple(twins.of_task(each, (), activity) for each in (task, message))
 
     parts = [
         (float(share) / 100, list(map(readings, messages)))
         for key, (share, *messages) in lists.items()
         if key != "whole"
     ]
-    return Written(wordings.of_activity(activity), list(map(readings, lists["whole"])), parts)
+    return Written(twins.of_activity(activity), list(map(readings, lists["whole"])), parts)
 
 
 def written() -> list[Written]:

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from engine.matching.place_words import CARDINALS, ORDINALS
+from engine.language.place_words import CARDINALS, ORDINALS
 
 Spot = dict[str, tuple[str, ...]]  # a kind of place, and the values that an activity covers
 _PLANNER = {

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
+from engine.language.text import normalise, stem
+from engine.language.trade_words import content_words
 from engine.lexicon.entries import Package, Wordings, fill, glossary, site_chat
-from engine.matching.text import normalise, stem
-from engine.matching.vocabulary import content_words
 
 _NAME_FRAMES = ("Install {}", "Installation of {}", "{} Works", "{} Installation", "Furnish & Install {}")
 _GLUE = (" - ", ": ", " > ", "_", ", ", " ")

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 from io import BytesIO
-from pathlib import Path
 
 import openpyxl
 
 from tests.access.world import ACTIVITIES, LATE, SCHEDULE, At, By, Press, Send, WithoutZone, jpeg, p6_file
-from tests.consensus.hospital import BRIEF, OBJECTIVES, OTHER_BRIEF, SENTENCES, filled
+from tests.support.hospital import BRIEF, OBJECTIVES, OTHER_BRIEF, SENTENCES, filled
+from tests.support.paths import DATA
 
 # A neighbour holds all four roles, in another project. A guest comes through Slack Connect, with no profile.
 EVERYONE = ("field", "planner", "client", "committee", "admin", "neighbour", "removed", "stranger", "guest")
@@ -67,7 +67,7 @@ LOOKAHEAD = "Task,Activity ID\n" + "".join(f"Fix sheet {n},A{2 + n % 3}20\n" for
 LOOKAHEAD += "Toolbox talk and crew lunch,\n"
 OLDER = p6_file("Maple", ACTIVITIES, "2026-05-01")
 ELM = p6_file("Elm", [(n, "Site", name, *LATE) for n, name in enumerate(("Dig", "Fill"), 1)])
-VOICE = (Path(__file__).parents[1] / "field/data/roof.m4a").read_bytes()
+VOICE = (DATA / "roof.m4a").read_bytes()
 
 SURE = ("A220 hang rock 40%",)
 LISTED = (*SURE, Press("others"))

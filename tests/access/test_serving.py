@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from bot.logs import RedactingFormatter
+from bot.runtime.logs import RedactingFormatter
 from tests.access.table import COMMANDS, LINKED
 from tests.access.world import MAPLE, STRANGER, rows_of
 from tests.channels.harness import Bot

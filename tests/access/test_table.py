@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from bot.conversation import actions, projects
+from bot.conversation import actions
+from bot.conversation.admin import projects
 from prompts.catalog import catalog
 from tests.access.table import BUTTONS, COMMANDS, EVERYONE, FIELD, FILES, JOBS, NOBODY, TALK, TYPED
 from tests.access.world import GROUP, MAPLE, PROJECT_DATA, STRANGER, At, Send

@@ -17,10 +17,10 @@ from bot.channels import terminal
 from bot.messages import Button, File, Outgoing
 from tests.access.world import LATE, At, By, Press, Send, World, jpeg, p6_file
 from tests.channels.harness import Bot
-from tests.consensus.hospital import BRIEF, OBJECTIVES, OTHER_BRIEF, filled
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 from tests.plans.samples import MSPROJECT
+from tests.support.hospital import BRIEF, OBJECTIVES, OTHER_BRIEF, filled
 from tests.support.site import CODE
 
 PLAIN = [

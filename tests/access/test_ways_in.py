@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.conversation import invitations
-from bot.postman import Postman
+from bot.conversation.admin import invitations
+from bot.runtime.postman import Postman
 from storage.people import Invitation
 from tests.access.table import DOUBTFUL, LINKED, PARAGRAPH, REVISED, SHEET, SURE
 from tests.access.world import BIRCH, GROUP, MAPLE, PROJECT_DATA, ROLES, SCHEDULE, STRANGER, By, Press, Send

@@ -10,11 +10,11 @@ from io import BytesIO
 
 from PIL import Image
 
-from bot import clock
-from bot.floods import Allowance
 from bot.messages import Attachment
-from tests.consensus.hospital import BRIEF, OBJECTIVES
+from bot.runtime import clock
+from bot.runtime.floods import Allowance
 from tests.plans.samples import task, xer
+from tests.support.hospital import BRIEF, OBJECTIVES
 from tests.support.site import Site
 
 MAPLE, BIRCH, GROUP = 1, 2, "crew"

@@ -16,7 +16,7 @@ def leak():
     raise ValueError("the token 42:sesame was rejected")
 
 configure_logging(["42:sesame", ""])
-logging.getLogger("bot.worker").info("GET /file/bot%s", "42%3Asesame")
+logging.getLogger("bot.runtime.worker").info("GET /file/bot%s", "42%3Asesame")
 warnings.warn("42:sesame")
 thread = threading.Thread(target=leak)
 thread.start()

@@ -1,6 +1,6 @@
 import re
 
-from tests.consensus.hospital import OBJECTIVES, OTHER_BRIEF
+from tests.support.hospital import OBJECTIVES, OTHER_BRIEF
 
 STANDARD = "Regional grid;\n\nCodice;Peso\nh1;12,5\nH.2;30\nH.3;7,5\nTotale;50\n"
 

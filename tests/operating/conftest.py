@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from bot.home import open_store
+from bot.runtime.home import open_store
 from tests.support.site import SMALL, Site
 
 

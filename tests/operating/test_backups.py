@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from bot.home import open_store
 from bot.operating import disk, nightly, upkeep
+from bot.runtime.home import open_store
+from bot.runtime.workshop import Workshop
 from bot.settings import Settings
-from bot.workshop import Workshop
 from engine.refusal import Refusal
 from storage import snapshots
 from tests.fakes.driver import wait_for
 from tests.operating.samples import query
+from tests.support.paths import RELEASES
 from tests.support.serving import environment
 
 NOON = datetime(2026, 6, 2, 12)
@@ -46,7 +47,7 @@ def test_a_backup_is_of_one_moment_while_others_write(store, run):
 
 
 def test_it_leaves_an_older_source_as_it_is_and_needs_no_torch(home, tmp_path):
-    released = gzip.decompress((Path(__file__).parents[1] / "storage/release-0.1.0.db.gz").read_bytes())
+    released = gzip.decompress((RELEASES / "release-0.1.0.db.gz").read_bytes())
     home.mkdir()
     (home / "tieback.db").write_bytes(released)
     script = "import sys; from bot.cli import app; app(['backup', 'out'], standalone_mode=False)"

@@ -4,7 +4,6 @@ import sqlite3
 import weakref
 from contextlib import closing
 from datetime import timedelta
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +15,7 @@ from bot.operating import deleting
 from engine.refusal import Refusal
 from storage import erasure
 from tests.operating.samples import dump, files_holding, fill, jpeg, link, query, send_photo
+from tests.support.paths import DATA
 from tests.support.site import SMALL
 
 # What belongs to the installation. `Erasure.delete` deals with a project's share of each by name.
@@ -90,7 +90,7 @@ def test_it_cannot_be_confirmed_by_accident(site):
     ada.say(press=f"{query(site.store.path, 'SELECT max(id) FROM questions')[0][0]}:confirmed")
     words = confirmation(ada)
     site.workshop.loaded._models["listener"] = SimpleNamespace(transcribe=lambda *_: words)
-    voice = (Path(__file__).parents[1] / "field/data/drywall.ogg").read_bytes()
+    voice = (DATA / "drywall.ogg").read_bytes()
     assert words in site.deliver(ada.message(attachment=Attachment("voice", "note")), voice)[0].text
     ada.say(f"{confirmation(ada)} door frames")
     words = confirmation(ada)

@@ -4,8 +4,7 @@ import time
 import pytest
 
 from bot.channels.checks import SLACK_SCOPES
-from bot.operating import disk, nightly
-from engine.models import checks
+from bot.operating import disk, model_checks, nightly
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
 from tests.fakes.slack import APP_TOKEN, BOT_TOKEN, FakeSlack
@@ -26,7 +25,7 @@ def fakes(home, monkeypatch):
 @pytest.fixture
 def doctor(run, monkeypatch, capfd):
     """Gives what is not in order. The models have tests of their own."""
-    monkeypatch.setattr(checks, "base_models", dict)
+    monkeypatch.setattr(model_checks, "base_models", dict)
 
     def troubles():
         report = run("doctor")
@@ -86,18 +85,18 @@ def test_what_is_wrong_in_the_folder(store, home, run, doctor, monkeypatch):
 
 
 def test_a_model_is_fetched_whole_and_checked(tmp_path, models):
-    expected, store = checks.base_models(), ModelStore(tmp_path)
+    expected, store = model_checks.base_models(), ModelStore(tmp_path)
     assert len(expected) == 4
     with pytest.raises(Refusal, match="--fetch"):
-        checks.check(store, "nobody/nothing", None)
+        model_checks.check(store, "nobody/nothing", None)
     models.fetch(ENCODER)
     store.fetch(ENCODER)
     folder = tmp_path / ENCODER
     assert store.find(ENCODER) == folder
     assert not [file for file in folder.iterdir() if file.is_symlink()]
-    checks.check(store, ENCODER, expected[ENCODER])
+    model_checks.check(store, ENCODER, expected[ENCODER])
     with pytest.raises(Refusal, match="not the one"):
-        checks.check(store, ENCODER, expected["openai-community/gpt2"])
+        model_checks.check(store, ENCODER, expected["openai-community/gpt2"])
     os.truncate(folder / "model.safetensors", 10**6)
     with pytest.raises(Refusal, match="does not load"):
-        checks.check(store, ENCODER, expected[ENCODER])
+        model_checks.check(store, ENCODER, expected[ENCODER])

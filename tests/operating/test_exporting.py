@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
-from bot.conversation import whole_project
+from bot.conversation.admin import whole_project
 from engine.refusal import Refusal
 from storage import extracts
 from tests.operating.samples import dump, fill, jpeg, link, send_photo

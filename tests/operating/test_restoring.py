@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from bot import clock
-from bot.home import only_one, open_store
-from bot.workshop import RANKER
+from bot.runtime import clock
+from bot.runtime.home import only_one, open_store
+from bot.runtime.workshop import RANKER
 from engine.matching.ranker import Ranker
 from engine.refusal import Refusal
 from storage import resuming, snapshots
 from tests.operating.samples import dump, jpeg, link, query, send_photo
+from tests.support.paths import RELEASES
 from tests.support.site import CODE
 
 
@@ -165,7 +166,7 @@ def test_it_and_a_running_command_exclude_each_other(store, home, run, monkeypat
 
 
 def test_a_backup_of_an_earlier_release_is_brought_up_to_date(home, run):
-    released = gzip.decompress((Path(__file__).parents[1] / "storage/release-0.1.0.db.gz").read_bytes())
+    released = gzip.decompress((RELEASES / "release-0.1.0.db.gz").read_bytes())
     Path("old.db").write_bytes(released)
     assert run("restore", "old.db")["shut_out"] == []
     assert Path("old.db").read_bytes() == released

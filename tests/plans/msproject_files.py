@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from engine.progress.model import Standing
+from engine.plans.model import Standing
 from tests.plans.samples import element
 
 MONDAY = date(2026, 3, 2)

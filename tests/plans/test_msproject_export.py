@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
+from engine.plans.model import Standing
 from engine.plans.mpp import convert_to_xml
 from engine.plans.msproject_writer import with_progress
-from engine.progress.model import Standing
 from engine.refusal import Refusal
 from tests.plans import msproject_files as files
 from tests.plans.msproject_files import (

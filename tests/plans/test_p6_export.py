@@ -5,8 +5,8 @@ from io import BytesIO
 import openpyxl
 import pytest
 
+from engine.plans.model import Standing
 from engine.plans.p6_writer import import_workbook
-from engine.progress.model import Standing
 from tests.plans.samples import read, task, xer
 
 DAY = date(2026, 3, 5)

@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.plans.model import Activity, Calendar, PlannedTask, Schedule
+from engine.language.model import Facts
+from engine.plans.model import Activity, Calendar, PlannedTask, Schedule, Standing
 from engine.progress.commitments import weeks
 from engine.progress.ledger import Ledger
 from engine.progress.leftovers import leftovers
-from engine.progress.model import Facts, FieldTask, Mention, Scope, Standing
+from engine.progress.model import FieldTask, Mention, Scope
 from engine.progress.review import review
 from engine.progress.summary import summary
 

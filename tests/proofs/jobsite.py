@@ -6,8 +6,9 @@ from dataclasses import replace
 from datetime import date
 from random import Random
 
+from engine.language.model import Facts
 from engine.plans.model import ReadOptions, Schedule
-from engine.progress.model import Facts, Scope
+from engine.progress.model import Scope
 from engine.training.projects import Project
 
 

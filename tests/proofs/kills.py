@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from bot.home import open_store
+from bot.runtime.home import open_store
 from tests.fakes.driver import wait_for
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram

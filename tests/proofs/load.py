@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from bot.home import open_store
+from bot.runtime.home import open_store
 from tests.fakes.driver import Message, Person
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram

@@ -5,7 +5,8 @@ import signal
 from pathlib import Path
 
 from bot.cli import main
-from bot.conversation import linking, schedules, voice
+from bot.conversation.field import linking, voice
+from bot.conversation.planner import schedules
 
 
 def planted(function, fault):

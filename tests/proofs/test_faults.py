@@ -6,21 +6,21 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import pytest
 
-from bot.home import open_store
+from bot.runtime.home import open_store
 from engine.matching.encoder import BASE
 from tests.fakes.driver import wait_for
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 from tests.proofs.jobsite import enrol
+from tests.support.paths import DATA
 from tests.support.serving import Server
 from tests.support.site import SMALL
 
 PLANTED = [sys.executable, "-m", "tests.proofs.planted"]
-VOICE = (Path(__file__).parents[1] / "field/data/drywall.ogg").read_bytes()
+VOICE = (DATA / "drywall.ogg").read_bytes()
 MARKS = (f"ref{number}x" for number in itertools.count())
 
 

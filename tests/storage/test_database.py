@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.home import open_store
+from bot.runtime.home import open_store
 from engine.plans.model import ReadOptions
 from engine.progress.model import Scope
 from engine.refusal import Refusal

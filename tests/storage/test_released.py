@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat import Chat
-from bot.home import open_store
-from bot.workshop import Workshop
+from bot.runtime.chat import Chat
+from bot.runtime.home import open_store
+from bot.runtime.workshop import Workshop
 
 ANSWERS = {
     "0.1.0": {

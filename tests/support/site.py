@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from bot.conversation import invitations
+from bot.conversation.admin import invitations
 from bot.conversation.session import Conversation
 from bot.messages import Attachment, Incoming
-from bot.postman import outgoing
-from bot.worker import Worker
-from bot.workshop import Workshop
+from bot.runtime.postman import outgoing
+from bot.runtime.worker import Worker
+from bot.runtime.workshop import Workshop
 from storage.people import Invitation
 from storage.store import Store
 

@@ -10,11 +10,11 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import cm
 from reportlab.platypus import Image, Paragraph, SimpleDocTemplate, Table
 
+from engine.documents.fonts import BOLD, FONT
 from engine.grid.model import Grid
 from engine.grid.weights import TENTHS, by_group, shown
 from engine.grid.writing.chart import BLUE, chart
 from engine.grid.writing.wording import evidence_for, place, record, status
-from engine.pdf_fonts import BOLD, FONT
 from prompts.catalog import Language, say
 
 _QUOTES = 2

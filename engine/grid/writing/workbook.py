@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from xlsxwriter import Workbook
 
+from engine.documents.row_heights import LINE, row_height
 from engine.grid.model import Grid
 from engine.grid.writing.bids import add_bid_sheets
 from engine.grid.writing.wording import record, section_name, status
-from engine.row_heights import LINE, row_height
 from prompts.catalog import Language, say
 
 _FIRST_ROW = 4  # below the title, the status and the headings, counting from 1

@@ -1,0 +1,1 @@
+"""The admin's jobs: projects, invitations, export and deletion."""

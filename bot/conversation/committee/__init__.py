@@ -1,0 +1,1 @@
+"""The committee's jobs: rounds of labels, weights and bids, and comparisons."""

@@ -1,0 +1,139 @@
+"""After the reveal: the disagreements with their reasons, `settle`, and `retrain` on what was agreed."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bot.conversation.committee import rounds
+from bot.conversation.display import short
+from bot.conversation.grid import objectives
+from bot.conversation.shared import grids
+from bot.conversation.turn import CLIENT, Answer, Reply, Turn
+from bot.messages import File
+from engine.consensus import labels
+from engine.consensus.model import GROUP, Marks, Round
+from engine.consensus.sheets import answer_sheet, spelled
+from engine.grid.criteria import list_key
+from engine.grid.model import Criterion
+from engine.language.words import plain, spellings
+from engine.refusal import Refusal
+
+_PAGE = 5
+
+
+def _agreed(turn: Turn, round_: Round) -> Marks:
+    stored = turn.store.rounds
+    return labels.agreed(round_.agenda, stored.revealed(round_).values(), stored.marks(round_.id, GROUP))
+
+
+def _open_items(turn: Turn, round_: Round) -> list[int]:
+    return sorted(set(range(round_.agenda.size)) - _agreed(turn, round_).keys())
+
+
+def agreed_set(turn: Turn, criteria: Sequence[Criterion]) -> dict[str, tuple[str, ...]]:
+    """From every revealed round on these objectives."""
+    return {
+        round_.agenda.sentences[item]: mark.codes
+        for round_ in turn.store.rounds.all(turn.project.id, "labels")
+        if round_.revealed and list_key(round_.agenda.criteria) == list_key(criteria)
+        for item, mark in sorted(_agreed(turn, round_).items())
+    }
+
+
+def _opinions(turn: Turn, members: Mapping[str, Marks], item: int) -> list[str]:
+    return [
+        " – ".join(filter(None, [f"{name}: {spelled(marks[item], turn.language)}", marks[item].reason]))
+        for name, marks in members.items()
+    ]
+
+
+def result(turn: Turn, round_: Round) -> list[Reply]:
+    members = turn.store.rounds.revealed(round_).values()
+    kappa, alike = labels.kappa(round_.agenda, members), len(labels.agreed(round_.agenda, members, {}))
+    figure = "–" if kappa is None else rounds.decimal(turn, kappa, 2)
+    agreement = turn.say(
+        "labelling.agreement",
+        names=", ".join(round_.revealed.values()),
+        alike=alike,
+        total=round_.agenda.size,
+        kappa=figure,
+    )
+    return [disagreements(turn, round_, [rounds.title(turn, round_), agreement])]
+
+
+def disagreements(turn: Turn, round_: Round, opening: Sequence[str] = (), start: int = 0) -> Reply:
+    members, items = turn.store.rounds.revealed(round_), _open_items(turn, round_)
+    ahead, client = [item for item in items if item >= start], bool(turn.roles() & CLIENT)
+    lines = [
+        *opening,
+        turn.say("labelling.to_settle", count=len(items)) if items else turn.say("labelling.settled"),
+    ]
+    for item in ahead[:_PAGE]:
+        lines += ["", f"{item + 1}. “{short(round_.agenda.sentences[item], 400)}”"]
+        lines += [f"     {opinion}" for opinion in _opinions(turn, members, item)]
+    if items:
+        how = "labelling.how_settle" if client else "labelling.client_settles"
+        lines += ["", turn.say(how, number=items[0] + 1, code=round_.agenda.codes[0])]
+    values = ["more"] if len(ahead) > _PAGE else []
+    values += (["majority", "workbook"] if items else ["retrain"]) if client else []
+    ask = rounds.buttons(turn, round_, *values, start=ahead[_PAGE] if len(ahead) > _PAGE else 0)
+    return Reply("\n".join(lines), ask if values else None, private=True)
+
+
+def sheet(turn: Turn, round_: Round) -> Reply:
+    members = turn.store.rounds.revealed(round_)
+    notes = ["\n".join(_opinions(turn, members, item)) for item in range(round_.agenda.size)]
+    heading = f"{rounds.title(turn, round_)} · {turn.say('rounds.group')}"
+    content = answer_sheet(round_, GROUP, _agreed(turn, round_), heading, turn.language, notes)
+    return Reply(
+        turn.say("labelling.about_sheet"), file=File(rounds.file_name(turn, round_), content), private=True
+    )
+
+
+def by_majority_named(argument: str) -> bool:
+    return plain(argument) in spellings("labelling.majority_words")
+
+
+def by_majority(turn: Turn, round_: Round) -> Answer:
+    members = turn.store.rounds.revealed(round_).values()
+    marks = {item: mark for item in _open_items(turn, round_) if (mark := labels.majority(members, item))}
+    if not marks:
+        raise Refusal("labelling.no_majority")
+    return record(turn, round_, marks)
+
+
+def record(turn: Turn, round_: Round, marks: Marks) -> Answer:
+    def change() -> Reply:
+        rounds.agree(turn, round_, marks)
+        return disagreements(turn, round_, [turn.say("labelling.recorded", count=len(marks))])
+
+    return change
+
+
+def retrain(turn: Turn, _: str) -> Answer:
+    turn.require(CLIENT)
+    turn.start_job("retrain", {}, holds=True)
+    return []
+
+
+def run_retraining(turn: Turn, _: Mapping[str, Any]) -> Answer:
+    from engine.training.own_objectives import retrain
+
+    criteria = grids.draft(turn).briefs[0].criteria
+    agreed, present = agreed_set(turn, criteria), objectives.learned(turn, criteria)
+    outcome = retrain(turn.workshop.loaded.project_scorer(criteria, present), agreed)
+    figures = {
+        "before": rounds.decimal(turn, outcome.before, 2),
+        "after": rounds.decimal(turn, outcome.after, 2),
+    }
+    if not (outcome.scorer and (arrays := outcome.scorer.stored)):
+        return Reply(turn.say("labelling.not_kept", count=len(agreed), **figures), private=True)
+    rescore = objectives.rescoring(turn, outcome.scorer)
+
+    def keep() -> Reply:
+        made = turn.record("scorer", turn.say("labelling.retraining"))
+        turn.store.grids.set_scorer(made, list_key(criteria), arrays)
+        return grids.changed(
+            turn, [turn.say("labelling.kept", count=len(agreed), **figures), *rescore(made)], made
+        )
+
+    return keep

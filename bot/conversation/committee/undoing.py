@@ -1,0 +1,38 @@
+"""What may still be undone in a tender: nothing that later work rests on."""
+
+from bot.conversation.committee import labels, rounds
+from bot.conversation.turn import CLIENT, TENDER, Answer, Replies, Reply, Turn
+from engine.refusal import Refusal
+from storage.changes import Change
+
+KINDS = {"marks": TENDER} | dict.fromkeys(("objectives", "scorer", "round", "agreement", "compared"), CLIENT)
+
+
+def reverse(turn: Turn, change: Change) -> Answer:
+    turn.require(KINDS[change.kind])
+
+    def undo() -> Replies:
+        project = turn.project.id
+        if not turn.store.changes.standing(project, change.id):
+            raise Refusal("linking.nothing_to_undo")
+        if change.kind in ("objectives", "scorer") and turn.store.grids.changed_since(project, change.id):
+            raise Refusal("objectives.built_on")
+        round_ = turn.store.rounds.of_change(change.id)
+        if round_ and change.kind != "agreement":
+            if round_.revealed:
+                raise Refusal("rounds.closed")
+            if change.kind == "round":
+                return rounds.cancel(turn, round_)
+        turn.store.changes.undo(project, turn.person.id, change)
+        undone = Reply(turn.say("objectives.undone", subject=change.subject), private=True)
+        # The question on the screen is about the next sentence, and must not take the corrected answer.
+        if (
+            change.kind == "marks"
+            and round_
+            and round_.agenda.kind == "labels"
+            and rounds.missing(turn, round_, turn.person.id)
+        ):
+            return [undone, labels.ask_next(turn, round_)]
+        return undone
+
+    return undo

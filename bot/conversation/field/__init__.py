@@ -1,0 +1,1 @@
+"""The superintendent's jobs: linking tasks, reporting, asking and planning ahead."""

@@ -1,0 +1,189 @@
+"""Answers to questions. Every figure is the schedule's or a report's; nothing is generated."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from bot.conversation.display import path, percent, short, title
+from bot.conversation.field import constraints
+from bot.conversation.planner.proposals import ledger_of
+from bot.conversation.turn import Ask, Reply, Turn
+from bot.runtime.slow import slowly
+from engine.language.days import monday_of
+from engine.language.questions import Asked, read_question
+from engine.matching.model import Query
+from engine.plans.model import Activity
+from engine.progress.explain import figure, short_day
+from engine.progress.outlook import Outlook, by_urgency
+from engine.progress.review import is_critical
+from storage.questions import Question
+
+_PAGE, _IN_FULL, _PREDECESSORS = 8, 3, 4
+_RANKED, _PLAUSIBLE, _LIKELY = 40, 0.1, 0.3
+
+
+def when(turn: Turn, day: date | None) -> str:
+    return short_day(day, turn.language, year=bool(day and day.year != turn.today.year))
+
+
+def state(turn: Turn, outlook: Outlook, activity: Activity) -> str:
+    """Dates, progress and float, on one line."""
+    now = outlook.position(activity)
+    values, done = now.values, outlook.is_done(activity)
+    days = dict.fromkeys(filter(None, (values.start or activity.start, values.finish or activity.finish)))
+    progress = turn.say(
+        "answers.done"
+        if done
+        else "progress.under_way"
+        if outlook.has_begun(activity)
+        else "answers.not_started"
+    )
+    progress = percent(values.percent) if values.percent and not done else progress
+    if now.reported:
+        progress = turn.say("answers.estimated" if now.estimated else "answers.reported", progress=progress)
+    parts = [" – ".join(when(turn, day) for day in days) or turn.say("answers.no_dates"), progress]
+    if missed := outlook.missed(activity):
+        parts.append(turn.say(f"answers.late_{missed[0]}", count=(turn.today - missed[1]).days))
+    if activity.float_days is not None and not done:
+        parts.append(turn.say("answers.float", days=figure(activity.float_days)))
+    return " · ".join(parts)
+
+
+def news(turn: Turn, outlook: Outlook, activity: Activity) -> list[str]:
+    lines = [f"⛔ {constraints.line(turn, each)}" for each in outlook.holding[activity.key]]
+    said = outlook.last_word(activity)
+    if said and said not in [each.mention for each in outlook.holding[activity.key]]:
+        lines.append(f"{said.by}, {when(turn, said.sent)}: “{short(said.text)}”")
+    return lines
+
+
+def _in_full(turn: Turn, outlook: Outlook, activity: Activity, holding: bool) -> list[str]:
+    lines = [path(activity), state(turn, outlook, activity), *news(turn, outlook, activity)]
+    before = [] if outlook.is_done(activity) else outlook.open_predecessors(activity)
+    shown = before[: _PREDECESSORS if holding else 1]
+    for each in shown:
+        lines.append(turn.say("answers.after", activity=title(each), state=state(turn, outlook, each)))
+        lines += [f"⛔ {constraints.line(turn, held)}" for held in outlook.holding[each.key]]
+    if len(before) > len(shown):
+        lines.append(turn.say("answers.more_before", count=len(before) - len(shown)))
+    if holding and not before and not outlook.holding[activity.key]:
+        has_logic = any(each.predecessors for each in outlook.ledger.schedule.activities)
+        lines.append(turn.say("answers.nothing_holds" if has_logic else "answers.no_logic"))
+    return [title(activity), *(f"     {line}" for line in lines if line)]
+
+
+def _meant(turn: Turn, outlook: Outlook, subject: str, one_thing: bool) -> tuple[list[Activity], bool]:
+    """The activities, and whether they are only the nearest in meaning."""
+    named = outlook.layout.named(subject)
+    if named and not one_thing:
+        return named, False
+    [match] = turn.workshop.match(turn.opened, [Query(subject[:500], (), turn.today)], limit=_RANKED)
+    likely = [each.activity for each in match.candidates if each.probability >= _PLAUSIBLE]
+    if not named:
+        return ([] if match.verdict == "none" or match.chatter else likely), True
+    work = {each.key for each in outlook.layout.field_work}
+    rank = {each.key: number for number, each in enumerate(likely)}
+    named += [
+        each.activity
+        for each in match.candidates
+        if each.probability >= _LIKELY and each.activity not in named
+    ]
+    named.sort(
+        key=lambda a: (
+            not outlook.last_word(a),
+            outlook.is_done(a),
+            rank.get(a.key, _RANKED),
+            a.key not in work,
+            a.start or date.max,
+        )
+    )
+    return named, False
+
+
+def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[Activity]:
+    today = outlook.today
+    first, last = asked.days or (monday_of(today), monday_of(today) + timedelta(6))
+
+    def within(day: date | None) -> bool:
+        return bool(day and first <= day <= last)
+
+    def is_active(each: Activity) -> bool:
+        planned = bool(each.start and each.finish and each.start <= last and each.finish >= first)
+        return planned if asked.days else outlook.has_begun(each)
+
+    unfinished = [each for each in among if each.kind != "level_of_effort" and not outlook.is_done(each)]
+    work = {each.key for each in outlook.layout.field_work}
+    fits = {
+        "late": lambda each: outlook.missed(each) is not None,
+        "critical": is_critical,
+        "due": lambda each: within(each.finish),
+        "starting": lambda each: within(each.start),
+        "active": is_active,
+        "next": lambda each: not asked.days or is_active(each),
+    }[asked.topic]
+    by_date = asked.topic in ("next", "starting", "critical")
+    return sorted(
+        filter(fits, unfinished),
+        key=lambda each: (
+            each.key not in work,
+            (each.start or date.max) if by_date else date.min,
+            by_urgency(each),
+        ),
+    )
+
+
+def answer(turn: Turn, text: str, start: int = 0) -> Reply:
+    """It changes nothing, and may have to work through every report of the project."""
+    key = turn.message.platform, turn.message.event, turn.project.id, text
+    return slowly("questions", key, lambda: _answer(turn, text, start))
+
+
+def _answer(turn: Turn, text: str, start: int) -> Reply:
+    asked, outlook = read_question(text, turn.today), Outlook(ledger_of(turn), turn.today)
+    one_thing = asked.topic in ("about", "holding")
+    if one_thing and not asked.subject:
+        held = [[f"⛔ {constraints.line(turn, each)}"] for each in outlook.constraints]
+        if asked.topic == "about":
+            return _page(turn, text, [turn.say("answers.ask_me")], [], 0, _PAGE)
+        lead = turn.say("constraints.open", count=len(held)) if held else turn.say("constraints.none")
+        return _page(turn, text, [lead], held, start, _PAGE)
+    among, guessed = _meant(turn, outlook, asked.subject, one_thing)
+    if not among:
+        return _page(
+            turn, text, [turn.say("answers.unknown", subject=short(asked.subject, 60))], [], 0, _PAGE
+        )
+    heading = [turn.say("answers.nearest", subject=short(asked.subject, 60))] if guessed else []
+    if one_thing:
+        if asked.topic == "holding":
+            among.sort(key=lambda each: not outlook.holding[each.key])
+        shown = range(start, start + _IN_FULL)
+        entries = [
+            _in_full(turn, outlook, a, asked.topic == "holding") if n in shown else []
+            for n, a in enumerate(among)
+        ]
+        return _page(turn, text, heading, entries, start, _IN_FULL)
+    found = _listed(outlook, asked, among)
+    entries = [[title(each), f"     {state(turn, outlook, each)}"] for each in found]
+    span = " – ".join(when(turn, day) for day in dict.fromkeys(asked.days or ()))
+    scope = ", ".join(
+        filter(None, (turn.say(f"answers.topic_{asked.topic}"), short(asked.subject, 60), span))
+    )
+    return _page(
+        turn, text, [*heading, f"{scope}: {len(found) or turn.say('answers.none')}"], entries, start, _PAGE
+    )
+
+
+def _page(
+    turn: Turn, text: str, heading: list[str], entries: Sequence[list[str]], start: int, size: int
+) -> Reply:
+    lines = [*heading, *(line for entry in entries[start : start + size] for line in entry)]
+    left = len(entries) - start - size
+    lines += [turn.say("answers.more", count=left)] if left > 0 else []
+    if entries and (as_of := turn.opened.schedule.data_date):
+        lines.append(turn.say("answers.source", date=when(turn, as_of)))
+    rows = [turn.options("more")] if left > 0 else []
+    return Reply("\n".join(lines), Ask("answer", {"text": text, "start": start + size}, rows, typed=False))
+
+
+def answer_more(turn: Turn, question: Question, value: str) -> Reply:
+    turn.close(question, value)
+    return answer(turn, question.data["text"], question.data["start"])

@@ -1,0 +1,65 @@
+"""`review`: walks through the tasks that have no link yet, or whose activity left the schedule."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.conversation.field.offers import Offer, judged, present
+from bot.conversation.turn import Replies, Reply, Turn
+from engine.language.words import means
+from engine.matching.model import Example, Query
+from storage.tasks import Task
+
+
+def is_settled(turn: Turn, task: Task) -> bool:
+    by_key = turn.opened.by_key
+    return task.decision is not None and all(key in by_key for key in task.decision.keys)
+
+
+def waiting(turn: Turn) -> list[Task]:
+    tasks, by_key = turn.store.tasks, turn.opened.by_key
+    orphans = [
+        t for t in tasks.decided(turn.project.id) if t.decision and not set(t.decision.keys) <= by_key.keys()
+    ]
+    return sorted([*tasks.undecided(turn.project.id), *orphans], key=lambda task: task.id)
+
+
+def ranked_again(turn: Turn, task: Task, earlier: Offer | None = None, also: Sequence[Example] = ()) -> Offer:
+    """Without the task's own link, which would only confirm itself."""
+    examples = [
+        e for e in turn.workshop.examples(turn.project.id) if (e.text, e.context) != (task.text, task.context)
+    ]
+    cited = "" if task.decision else task.cited
+    [match] = turn.workshop.match(
+        turn.opened, [Query(task.text, task.context, turn.today, cited=cited)], [*examples, *also]
+    )
+    text = " › ".join((*task.context, task.text))
+    offer = judged(turn, Offer.of(match, task.id, text, task.percent), task.text, task.context)
+    return replace(offer, reviewing=earlier.reviewing, position=earlier.position) if earlier else offer
+
+
+def remaining(turn: Turn) -> str:
+    count = len(waiting(turn))
+    return turn.say("linking.waiting", count=count) if count else turn.say("linking.all_reviewed")
+
+
+def review(turn: Turn, argument: str) -> Replies:
+    if means(argument, "workbook"):
+        turn.start_job("review_workbook", {})
+        return []
+    return next_task(turn, after=0)
+
+
+def next_task(turn: Turn, after: int, just_decided: tuple[Task, Sequence[str]] | None = None) -> Reply:
+    """Ranked with what the last answer taught, although that is stored only with this reply."""
+    queue = [task for task in waiting(turn) if not just_decided or task.id != just_decided[0].id]
+    ahead = [task for task in queue if task.id > after]
+    if not ahead:
+        return (
+            turn.reply("linking.skipped", count=len(queue)) if queue else turn.reply("linking.all_reviewed")
+        )
+    taught = []
+    if just_decided:
+        task, keys = just_decided
+        taught = [Example(task.text, key, task.context) for key in keys or (None,)]
+    offer = replace(ranked_again(turn, ahead[0], also=taught), reviewing=True)
+    return present(turn, offer, lead=turn.say("linking.to_review", count=len(ahead)))

@@ -1,0 +1,131 @@
+"""`find`, `why` and `links`: looking things up."""
+
+from dataclasses import replace
+
+from bot.conversation.display import day, numbered, percent, short, title
+from bot.conversation.field.offers import Offer, judged, present, quoted
+from bot.conversation.turn import Answer, Ask, Reply, Turn
+from engine.language.words import plain
+from engine.matching.model import Candidate, Match, Query, Reason
+from engine.plans.model import Activity
+from engine.refusal import Refusal
+from storage.questions import Question
+from storage.tasks import Task
+
+_FOUND, _PAGE = 8, 10
+
+
+def search(turn: Turn, words: str) -> Match:
+    """Activities that have every word, then those that the matcher finds by meaning."""
+    [match] = turn.workshop.match(turn.opened, [Query(words[:500], (), turn.today)], limit=64)
+    wanted = plain(words).split()
+
+    def has_words(activity: Activity) -> bool:
+        own = f" {plain(' '.join((activity.id, activity.name, *activity.wbs)))}"
+        return all(word in own if len(word) > 2 else f" {word} " in f"{own} " for word in wanted)
+
+    ranked = {candidate.activity.key: candidate for candidate in match.candidates}
+    literal = [a for a in turn.opened.schedule.activities if a.key not in ranked and has_words(a)][:_FOUND]
+    found = [*ranked.values(), *(Candidate(activity, 0, (Reason("words", words),)) for activity in literal)]
+    found.sort(key=lambda candidate: candidate.probability < 0.1 and not has_words(candidate.activity))
+    return replace(match, candidates=tuple(found[:_FOUND]), verdict="ask", missing="", choices=())
+
+
+def _link_question(turn: Turn) -> Question | None:
+    """The task that the sender is being asked about, or has replied to."""
+    for question in filter(None, [*turn.open_questions()[:1], turn.replied_to()]):
+        asked = turn.store.questions.get(question.data["question"]) if question.kind == "search" else question
+        if (
+            asked
+            and asked.kind == "link"
+            and (asked.person, asked.project) == (turn.person.id, turn.project.id)
+        ):
+            return asked
+    return None
+
+
+def find(turn: Turn, words: str) -> Answer:
+    if not words:
+        raise Refusal("linking.find_what")
+    if question := _link_question(turn):
+        return _offer_found(turn, question, words)
+    return Reply(numbered(turn, [candidate.activity for candidate in search(turn, words).candidates]))
+
+
+def read_search(turn: Turn, question: Question, text: str) -> str | None:
+    """Only straight after Search: an hour later, a message is a new task."""
+    return text if turn.message.sent_at.timestamp() < question.data["until"] and "\n" not in text else None
+
+
+def answer_search(turn: Turn, question: Question, words: str) -> Answer:
+    asked = turn.store.questions.get(question.data["question"])
+    if not asked:
+        raise Refusal("chat.stale_button")
+    turn.close(question, words)
+    return _offer_found(turn, asked, words)
+
+
+def _offer_found(turn: Turn, question: Question, words: str) -> Reply:
+    earlier = Offer.asked_in(question)
+    found = Offer.of(search(turn, words), earlier.task, earlier.text, earlier.percent)
+    turn.close(question, "search")
+    # The probabilities are those of the search words, not of the task, so they are not shown.
+    offer = replace(
+        found,
+        probabilities=[],
+        reviewing=earlier.reviewing,
+        position=earlier.position,
+        details=earlier.details,
+    )
+    task = turn.store.tasks.get(turn.project.id, offer.task)
+    return present(turn, judged(turn, offer, task.text, task.context), question.batch)
+
+
+def why(turn: Turn, subject: str) -> Answer:
+    question = _link_question(turn) or next(
+        (q for q in reversed(turn.last_batch()) if q.kind == "link"), None
+    )
+    if not question or question.project != turn.project.id:
+        raise Refusal("linking.why_nothing")
+    offer, lines = Offer.asked_in(question), []
+    for number, (key, reasons) in enumerate(zip(offer.keys, offer.reasons, strict=True), 1):
+        activity = turn.opened.by_key.get(key)
+        if activity and plain(subject) in ("", str(number), plain(activity.id)):
+            lines.append(f"{number}. {title(activity)}")
+            lines += [f"     {turn.say(f'reasons.{reason}', detail=detail)}" for reason, detail in reasons]
+    if not lines:
+        raise Refusal("linking.out_of_range", count=len(offer.keys))
+    return Reply("\n".join([quoted(offer.text, None), *lines]))
+
+
+def links(turn: Turn, words: str, start: int = 0) -> Answer:
+    by_key = turn.opened.by_key
+
+    def entry(task: Task) -> str:
+        assert task.decision
+        targets = [
+            title(by_key[k]) if k in by_key else turn.say("linking.gone", key=short(k))
+            for k in task.decision.keys
+        ]
+        who = f"{task.decision.by}, {day(turn.local(task.decision.at), turn.language)}"
+        progress = "" if task.percent is None else f" · {percent(task.percent)}"
+        text = short(" › ".join((*task.context, task.text)))
+        return f"• {text}{progress}\n     → {' + '.join(targets) or turn.say('linking.no_activity')} ({who})"
+
+    newest: dict[object, Task] = {}
+    for task in turn.store.tasks.decided(turn.project.id):  # a retired task gives way to its successor
+        newest.setdefault(
+            (task.identity.removesuffix(f"#{task.id}"), task.decision and task.decision.keys), task
+        )
+    entries = list(map(entry, newest.values()))
+    entries = [each for each in entries if all(word in plain(each) for word in plain(words).split())]
+    if not entries:
+        return turn.reply("linking.no_links_like" if words else "linking.no_links")
+    more = Ask("links", {"words": words, "start": start + _PAGE}, [turn.options("more")], typed=False)
+    text = "\n".join([turn.say("linking.links", count=len(entries)), *entries[start : start + _PAGE]])
+    return Reply(text, more if start + _PAGE < len(entries) else None)
+
+
+def answer_links(turn: Turn, question: Question, value: str) -> Answer:
+    turn.close(question, value)
+    return links(turn, question.data["words"], question.data["start"])

@@ -1,0 +1,92 @@
+"""What nobody answered goes to the planner as a workbook, and comes back as reports."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from bot.conversation.display import percent, short, title
+from bot.conversation.field import update
+from bot.conversation.planner.proposals import ledger_of
+from bot.conversation.turn import Answer, Reply, Turn
+from bot.messages import File
+from engine.language.model import Report
+from engine.language.words import plain
+from engine.plans.model import Activity
+from engine.progress.ledger import Ledger
+from engine.progress.outlook import Outlook
+from engine.progress.status_sheet import StatusRow, status_workbook
+from engine.refusal import Refusal
+
+_SILENCE, _FAULTS_SHOWN, _LONGEST = timedelta(6), 5, 200
+
+
+def send(turn: Turn, _: Mapping[str, Any]) -> Answer:
+    outlook = Outlook(ledger_of(turn), turn.today)
+    if not (silent := outlook.unanswered(turn.today - _SILENCE)):
+        raise Refusal("walk.all_answered")
+    content = status_workbook(turn.project.id, turn.project.name, outlook, silent, turn.language)
+    file = File(f"update-{turn.today}.xlsx", content)
+    return Reply(turn.say("walk.workbook", count=len(silent)), file=file, private=True)
+
+
+def _read(turn: Turn, row: StatusRow) -> tuple[Activity, Report]:
+    if not (activity := turn.opened.by_id.get(row.id.casefold())):
+        raise Refusal("answers.unknown", subject=short(row.id, 40))
+    if plain(row.name) != plain(activity.name):
+        raise Refusal("lookaheads.other_activity", link=short(f"{row.id} {row.name}", 40))
+    if len(row.text) > _LONGEST or not (report := update.read_status(turn, row.text)):
+        raise Refusal("walk.unread", text=short(row.text, 40))
+    return activity, report
+
+
+def _is_repeat(ledger: Ledger, row: StatusRow, activity: Activity) -> bool:
+    return any(m.text == row.text and m.sent >= row.made for m in ledger.mentions(activity.key))
+
+
+def _check_fresh(turn: Turn, ledger: Ledger, row: StatusRow, activity: Activity, report: Report) -> None:
+    """Once the activity has moved on from what the workbook showed, a row may only take it further."""
+    now, stated = ledger.position(activity.key, turn.today).values.percent, report.facts.percent
+    moved_on = row.percent is None or abs(now - row.percent) >= 1
+    if moved_on and report.facts.is_progress and (now == 100 if stated is None else stated < now):
+        raise Refusal(
+            "walk.overtaken", activity=title(activity), percent=percent(now), text=short(row.text, 40)
+        )
+
+
+def take(turn: Turn, rows: Sequence[StatusRow]) -> Answer:
+    if any(row.project != turn.project.id for row in rows):
+        raise Refusal("lookaheads.other_project")
+    keys = [
+        turn.opened.by_id[row.id.casefold()].key for row in rows if row.id.casefold() in turn.opened.by_id
+    ]
+
+    def change() -> Reply:
+        ledger, read, faults, repeats = ledger_of(turn, keys=keys), [], [], 0
+        for row in rows:
+            try:
+                activity, report = _read(turn, row)
+                _check_fresh(turn, ledger, row, activity, report)
+            except Refusal as refusal:
+                faults.append(turn.say("walk.row", row=row.row, fault=refusal.message(turn.language)))
+                continue
+            if _is_repeat(ledger, row, activity):
+                repeats += 1
+            else:
+                read.append((row.text, activity, report))
+        done = turn.say("walk.taken", count=len(read))
+        lines = [
+            done,
+            *([turn.say("walk.repeats", count=repeats)] if repeats else []),
+            *faults[:_FAULTS_SHOWN],
+        ]
+        if len(faults) > _FAULTS_SHOWN:
+            lines.append(turn.say("answers.more", count=len(faults) - _FAULTS_SHOWN))
+        if not read:
+            return Reply("\n".join(lines))
+        recorded = turn.record("mention", done)
+        for words, activity, report in read:
+            task = update.own_task(turn, activity, recorded)
+            turn.store.tasks.mention(recorded, task.id, words, turn.today, report.facts, report.day)
+        return turn.undoable("\n".join(lines), recorded)
+
+    return change

@@ -1,0 +1,1 @@
+"""The client's jobs: briefs, objectives and the grid."""

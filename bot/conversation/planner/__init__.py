@@ -1,0 +1,1 @@
+"""The planner's jobs: schedules, approval, export and the owner's report."""

@@ -1,0 +1,224 @@
+"""`approve`, `reject` and `weight`: a planner's decisions on the changes that they were shown."""
+
+import re
+from datetime import date
+
+from bot.conversation.display import day, short, title
+from bot.conversation.planner import closing
+from bot.conversation.planner.progress import (
+    NUMBERS,
+    activity_named,
+    following,
+    keys_named,
+    last_list,
+    listing,
+    progress,
+    single,
+    stamp,
+)
+from bot.conversation.planner.proposals import ledger_of
+from bot.conversation.turn import Answer, Ask, Reply, Turn
+from engine.language.model import Facts
+from engine.language.reading import read_report
+from engine.language.words import first_word, means
+from engine.progress.edits import edited
+from engine.progress.explain import changes
+from engine.progress.ledger import Ledger
+from engine.progress.leftovers import just_after
+from engine.refusal import Refusal
+from storage.questions import Question
+
+_NOTES_SHOWN, _NUMBERS_SHOWN = 5, 30
+_WEIGHT = re.compile(r"(\S+)\s+(\d{1,3})\s+(\d{1,3}(?:\.\d+)?)\s?%?")
+
+
+def takes_choice(turn: Turn, argument: str) -> bool:
+    """ "Approve shop drawings" is a task."""
+    word, _ = first_word(argument)
+    return means(argument, "all_shown") or bool(
+        NUMBERS.fullmatch(word.strip(",")) or activity_named(turn, word)
+    )
+
+
+def takes_weight(_: Turn, argument: str) -> bool:
+    return bool(_WEIGHT.fullmatch(argument))
+
+
+def _correction(turn: Turn, text: str) -> Facts | None:
+    """It names no task, so its commas part nothing."""
+    readings = (read_report(each, turn.today) for each in (text, re.sub(r"[,;](?!\d)", " ", text)))
+    return next((each.facts for each in readings if each.facts.is_progress and not each.task), None)
+
+
+def approve(turn: Turn, argument: str) -> Answer:
+    return _command(turn, argument, approves=True)
+
+
+def reject(turn: Turn, argument: str) -> Answer:
+    return _command(turn, argument, approves=False)
+
+
+def _command(turn: Turn, argument: str, approves: bool) -> Answer:
+    shown = last_list(turn)
+    alone = bool(shown and "approve" in shown.options)
+    if not argument and not alone:
+        return progress(turn, "")
+    if not argument or means(argument, "all_shown"):
+        if not shown or not shown.data["items"]:
+            raise Refusal("approval.none_listed" if shown else "approval.list_first")
+        return _decide(turn, shown, None if argument else keys_named(turn, shown, "1"), approves)
+    word, rest = (argument, "") if NUMBERS.fullmatch(argument) else first_word(argument)
+    facts = _correction(turn, rest) if rest and approves else None
+    if rest and approves and not facts:
+        raise Refusal("approval.how_edit")
+    keys = keys_named(turn, shown, word.rstrip(":,"))
+    if shown and set(keys) <= dict(shown.data["items"]).keys():
+        return _decide(turn, shown, keys, approves, facts)
+    if not facts:  # nothing is approved unseen
+        return single(turn, keys[0], closing.cut_off(turn))
+    through = closing.cut_off(turn)
+    return lambda: _record(turn, ledger_of(turn, keys=keys).as_of(through), keys, through, True, facts, [])
+
+
+def _overtaken(turn: Turn, ledger: Ledger, shown: Question, key: str) -> str:
+    """Says so if someone else has decided on the activity since the list was shown."""
+    last = ledger.last_verdict(key)
+    if not last or last.person == turn.person.id or last.change <= shown.data.get("seen", 0):
+        return ""
+    said = "approval.approved_since" if last.values else "approval.rejected_since"
+    return turn.say(said, by=last.by, activity=title(ledger.activities[key]))
+
+
+def _decide(
+    turn: Turn, shown: Question, keys: list[str] | None, approves: bool, facts: Facts | None = None
+) -> Answer:
+    """Without `keys`, the whole list but for what is in doubt. What has changed since is left alone."""
+    stamps, through = dict(shown.data["items"]), date.fromisoformat(shown.data["through"])
+    # A planner's own percent rests on no report, so it counts up to the present cut-off.
+    overrules = bool(facts and facts.percent is not None)
+    through = closing.cut_off(turn) if overrules else through
+    numbers = {key: number for number, key in enumerate(stamps, 1)}
+
+    def change() -> list[Reply]:
+        everything = ledger_of(turn, keys=keys or stamps)
+        ledger, chosen, notes, doubted = everything.as_of(through), [], [], []
+        for key in filter(ledger.activities.__contains__, keys or stamps):
+            proposal = ledger.offered(key, through)
+            if note := _overtaken(turn, everything, shown, key):
+                notes.append(note)
+            elif stamp(proposal) != stamps[key] and not overrules:
+                notes.append(turn.say("approval.changed", activity=title(ledger.activities[key])))
+            elif keys is None and approves and proposal.doubt and ledger.awaits(proposal):
+                doubted.append(str(numbers[key]))
+            elif facts or ledger.awaits(proposal) or (keys and approves != (key in ledger.approved)):
+                chosen.append(key)
+        if len(notes) > _NOTES_SHOWN:
+            notes[_NOTES_SHOWN:] = [turn.say("answers.more", count=len(notes) - _NOTES_SHOWN)]
+        if doubted:
+            listed = " ".join(doubted) if len(doubted) <= _NUMBERS_SHOWN else f"{doubted[0]}–{doubted[-1]}"
+            notes.append(turn.say("approval.left_in_doubt", numbers=listed))
+        if not chosen:
+            return [Reply("\n".join(notes) or turn.say("chat.answered"))]
+        done = _record(turn, ledger, chosen, through, approves, facts, notes)
+        if shown.data["walk"]:
+            return [done, following(turn, through, [*shown.data["passed"], *stamps])]
+        if keys is None and any(
+            each.key not in stamps for each in ledger_of(turn).as_of(through).pending(through)
+        ):
+            return [done, listing(turn, through)]
+        return [done]
+
+    return change
+
+
+def _record(
+    turn: Turn,
+    ledger: Ledger,
+    keys: list[str],
+    through: date,
+    approves: bool,
+    facts: Facts | None,
+    notes: list[str],
+) -> Reply:
+    decided = [edited(ledger, key, facts, through) if facts else ledger.offered(key, through) for key in keys]
+    text = turn.say("approval.approved" if approves else "approval.rejected", count=len(keys))
+    if len(keys) == 1:
+        text += f" {title(ledger.activities[keys[0]])}"
+        moved = changes(ledger.standing(keys[0]), decided[0].new, turn.language, decided[0])
+        text += f"\n     {' · '.join(moved)}" if approves else ""
+    change = turn.record("approval", short(text))
+    for each in decided:
+        values = each.new if approves else None
+        turn.store.progress.decide(
+            change, ledger.verdict(each.key, through, values, turn.person.name, turn.today)
+        )
+    ask = Ask("undo", {"change": change, "approval": True}, [turn.options("undo")], typed=False)
+    return Reply("\n".join([text, *notes]), ask)
+
+
+def _count_in(turn: Turn, shown: Question, through: date) -> Answer:
+    def change() -> list[Reply]:
+        late = [each.id for each in just_after(ledger_of(turn), through) if each.id in shown.data["late"]]
+        if not late:
+            raise Refusal("chat.answered")
+        text = turn.say("approval.counted_in", count=len(late), date=day(through, turn.language))
+        recorded = turn.record("approval", text)
+        turn.store.progress.count_in(recorded, late, through)
+        return [turn.undoable(text, recorded), listing(turn, through)]
+
+    return change
+
+
+def read_answer(turn: Turn, question: Question, text: str) -> str | None:
+    """A number opens that change. Under a single change "60%" corrects it; an idle "ok" approves nothing."""
+    if "approve" not in question.options:
+        return f"open {text}" if re.fullmatch(r"\d{1,5}", text) and question.data["items"] else None
+    last = turn.last_question()
+    meant = turn.message.reply_to or (last and last.id == question.id)
+    if meant and question.data["walk"] and (means(text, "yes") or means(text, "no")):
+        return "approve" if means(text, "yes") else "reject"
+    return f"edit {text}" if meant and _correction(turn, text) else None
+
+
+def answer(turn: Turn, question: Question, value: str) -> Answer:
+    through, (verb, rest) = date.fromisoformat(question.data["through"]), first_word(value)
+    passed = [*question.data["passed"], *(key for key, _ in question.data["items"])]
+    if verb == "all_shown":
+        return _decide(turn, question, None, approves=True)
+    if verb == "open":
+        return single(turn, keys_named(turn, question, rest)[0], through)
+    if verb in ("more", "others"):
+        return listing(turn, through, question.data.get("start", 0))
+    if verb == "workbook":
+        turn.start_job("progress_workbook", {"through": through.isoformat()}, holds=True)
+        return []
+    if verb == "count_in":
+        return _count_in(turn, question, through)
+    if verb == "each":
+        return following(turn, through, question.data["passed"])
+    turn.close(question, value)
+    if verb == "skip":
+        return following(turn, through, passed)
+    facts = _correction(turn, rest) if rest else None
+    return _decide(turn, question, keys_named(turn, question, "1"), verb != "reject", facts)
+
+
+def weight(turn: Turn, argument: str) -> Answer:
+    found = _WEIGHT.fullmatch(argument)
+    activity = found and activity_named(turn, found[1])
+    if not found or not activity or float(found[3]) > 100:
+        raise Refusal("approval.how_weight")
+
+    def change() -> list[Reply]:
+        ledger, through = ledger_of(turn, keys=[activity.key]), closing.cut_off(turn)
+        parts = ledger.weighed(ledger.proposal(activity.key, through))
+        if not 1 <= int(found[2]) <= len(parts):
+            raise Refusal("approval.how_weight")
+        part = parts[int(found[2]) - 1]
+        text = turn.say("approval.weighted", task=short(part.text), share=found[3], activity=title(activity))
+        recorded = turn.record("weight", text)
+        for task in part.tasks:
+            turn.store.scopes.set_share(recorded, task, activity.key, float(found[3]))
+        return [turn.undoable(text, recorded), single(turn, activity.key, through)]
+
+    return change

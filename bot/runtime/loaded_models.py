@@ -1,0 +1,89 @@
+"""The one copy of each model, loaded when it is first needed."""
+
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from bot.runtime.slow import slowly
+from engine.grid.criteria import built_in
+from engine.grid.model import Criterion
+from engine.models.store import ModelStore
+
+if TYPE_CHECKING:
+    from engine.grid.project_scorer import BaseReader, ProjectScorer
+    from engine.grid.scorer import Scorer
+    from engine.matching.matcher import Matcher
+    from engine.progress.scope_model import ScopeModel
+    from engine.speech.whisper import Listener
+
+T = TypeVar("T")
+
+
+class LoadedModels:
+    def __init__(self, store: ModelStore, matcher: "Matcher | None", scorer: "Scorer | None") -> None:
+        self._store = store
+        self._models: dict[str, Any] = {"matcher": matcher, "scorer": scorer}
+        self._loading = threading.Lock()  # transformers can neither be imported nor load on two threads
+
+    def _once(self, name: str, load: Callable[[], T]) -> T:
+        def load_alone() -> T:
+            with self._loading:
+                self._models[name] = self._models.get(name) or load()
+                return cast(T, self._models[name])
+
+        return self._models.get(name) or slowly("loading", name, load_alone)
+
+    @property
+    def matcher(self) -> "Matcher":
+        def load() -> "Matcher":
+            from engine.matching.matcher import Matcher
+
+            return Matcher.load(self._store)
+
+        return self._once("matcher", load)
+
+    @property
+    def scope_model(self) -> "ScopeModel":
+        matcher = self.matcher
+
+        def load() -> "ScopeModel":
+            from engine.progress.scope_model import ScopeModel
+
+            return ScopeModel.load(matcher.encoder, matcher.lumps)
+
+        return self._once("scope", load)
+
+    @property
+    def with_gpt2(self) -> "Matcher":
+        matcher = self.matcher
+        self._once("gpt2", lambda: matcher.gpt2)
+        return matcher
+
+    @property
+    def scorer(self) -> "Scorer":
+        def load() -> "Scorer":
+            from engine.grid.scorer import Scorer
+
+            return Scorer.load(self._store)
+
+        return self._once("scorer", load)
+
+    def project_scorer(self, criteria: tuple[Criterion, ...], stored: bytes | None) -> "ProjectScorer":
+        def load() -> "BaseReader":
+            from engine.grid.project_scorer import BaseReader
+
+            return BaseReader(self._store)
+
+        reader = self._once("reader", load)
+        from engine.grid.project_scorer import ProjectScorer
+
+        return ProjectScorer(criteria, reader, self.scorer if criteria == built_in() else None, stored)
+
+    @property
+    def listener(self) -> "Listener":
+        def load() -> "Listener":
+            from engine.speech.whisper import Listener
+
+            return Listener(self._store)
+
+        return self._once("listener", load)

@@ -1,0 +1,108 @@
+"""`tieback serve`: the channels that have tokens, around one worker."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Sequence
+
+from bot.channels.base import Channel
+from bot.channels.terminal import PLATFORM as TERMINAL
+from bot.conversation import actions
+from bot.conversation.admin import invitations
+from bot.conversation.admin.language import LANGUAGES
+from bot.conversation.session import Conversation
+from bot.operating import upkeep
+from bot.runtime import clock
+from bot.runtime.home import only_one, open_store
+from bot.runtime.host import share_cores
+from bot.runtime.logs import configure_logging
+from bot.runtime.postman import Postman
+from bot.runtime.worker import Worker
+from bot.runtime.workshop import Workshop
+from bot.settings import Settings
+from engine.refusal import Refusal
+from prompts.catalog import say
+from storage.people import Invitation
+from storage.store import Store
+
+_SECONDS_TO_FINISH = 10
+
+
+def _channels(settings: Settings) -> list[Channel]:
+    channels: list[Channel] = []
+    if bool(settings.slack_bot_token) != bool(settings.slack_app_token):
+        raise Refusal("command.half_slack")
+    if settings.slack_bot_token and settings.slack_app_token:
+        from bot.channels.slack import SlackChannel
+
+        tokens = settings.slack_bot_token.get_secret_value(), settings.slack_app_token.get_secret_value()
+        channels.append(SlackChannel(*tokens, settings.slack_api_url))
+    if settings.telegram_token:
+        from bot.channels.telegram import TelegramChannel
+
+        menu: dict[str, Sequence[tuple[str, str]]] = {
+            language: [
+                (say(f"commands.{c.name}_words", language).split(",")[0], say(f"commands.{c.name}", language))
+                for c in actions.COMMANDS
+            ]
+            for language in LANGUAGES
+        }
+        channels.append(
+            TelegramChannel(settings.telegram_token.get_secret_value(), settings.telegram_api_url, menu)
+        )
+    if not channels:
+        raise Refusal("command.no_tokens")
+    return channels
+
+
+def serve(settings: Settings) -> None:
+    tokens = settings.slack_bot_token, settings.slack_app_token, settings.telegram_token
+    configure_logging([token.get_secret_value() for token in tokens if token])
+    share_cores()
+    asyncio.run(_serve(settings))
+
+
+def _offer_admin_code(store: Store) -> None:
+    with store.transaction():
+        store.people.revoke_invitations(None)
+        code = (
+            None
+            if store.people.admins(except_on=TERMINAL)
+            else invitations.issue(store, Invitation(admin=True))
+        )
+    if code:
+        print(say("command.admin_code", code=code), file=sys.stderr, flush=True)
+
+
+async def _serve(settings: Settings) -> None:
+    channels, loop = _channels(settings), asyncio.get_running_loop()
+    with only_one("serve", settings.home):
+        store = open_store(settings.home)
+        _offer_admin_code(store)
+
+        def on_reply() -> None:
+            for postman in postmen:
+                loop.call_soon_threadsafe(postman.wake)
+
+        conversation = Conversation(store, Workshop(store, settings.model_store()), on_reply)
+        worker = Worker(conversation, [channel.platform for channel in channels])
+        postmen = [Postman(channel, worker) for channel in channels]
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        worker.start()
+        stop_clock = clock.start(store, conversation.workshop, worker.wake)
+        stop_upkeep = upkeep.start(store, conversation.workshop, settings)
+        running = asyncio.gather(*(postman.run() for postman in postmen))
+        running.add_done_callback(lambda _: stop.set())
+        await stop.wait()
+        stop_clock()
+        stop_upkeep()
+        await asyncio.to_thread(worker.stop, _SECONDS_TO_FINISH)
+        if running.done():
+            running.result()
+            raise Refusal("command.channels_down")
+        await asyncio.gather(*(postman.flushed(_SECONDS_TO_FINISH / 2) for postman in postmen))
+        running.cancel()
+        await asyncio.gather(running, return_exceptions=True)
+        store.checkpoint()

@@ -1,0 +1,1 @@
+"""Fonts, formats and one style for workbooks and PDFs."""

@@ -1,0 +1,22 @@
+"""Dates and numbers as each language writes them."""
+
+from datetime import date
+
+from babel.dates import format_date
+from babel.numbers import format_decimal
+
+from prompts.catalog import Language
+
+
+def day(when: date | None, language: Language, year: bool = True) -> str:
+    return format_date(when, "d MMM y" if year else "d MMM", language) if when else "–"
+
+
+def decimal(value: float, language: Language, places: int) -> str:
+    """With exactly so many places."""
+    return format_decimal(round(value, places), "0." + "0" * places if places else "0", language)
+
+
+def figure(value: float | None, language: Language, places: int = 1) -> str:
+    """With at most so many places."""
+    return "–" if value is None else format_decimal(round(value, places), "0." + "#" * places, language)

@@ -1,0 +1,1 @@
+"""Reading what people write: text, places, numbers, days and messages."""

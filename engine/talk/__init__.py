@@ -1,1 +1,0 @@
-"""What a field message is for, read from its words alone."""
