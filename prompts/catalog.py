@@ -3,7 +3,10 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import Literal
+from string import Formatter
+from typing import Literal, get_args
+
+from babel import Locale
 
 Language = Literal["en", "it"]
 
@@ -18,8 +21,25 @@ def catalog() -> dict[str, dict[str, str]]:
     return messages
 
 
+class _Writer(Formatter):
+    """Writes numbers with a language's own decimal and thousands marks."""
+
+    def __init__(self, language: Language) -> None:
+        self.locale = Locale(language)
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        text = format(value, format_spec)
+        if not isinstance(value, int | float):
+            return text
+        marks = self.locale.number_symbols["latn"]
+        return text.translate({ord("."): marks["decimal"], ord(","): marks["group"]})
+
+
+_WRITERS = {language: _Writer(language) for language in get_args(Language)}
+
+
 def say(key: str, language: Language = "en", /, **values: object) -> str:
-    """The message `subject.name`, filled in. A `count` of 1 picks the singular where there is one."""
-    wordings = catalog()[key]
-    singular = wordings.get(f"{language}_one") if values.get("count") == 1 else None
-    return (singular or wordings[language]).format(**values)
+    """The message `subject.name`, filled in. A `count` picks the plural form, where the message has it."""
+    wordings, writer, count = catalog()[key], _WRITERS[language], values.get("count")
+    form = writer.locale.plural_form(count) if isinstance(count, int | float) else "other"
+    return writer.format(wordings.get(f"{language}_{form}", wordings[language]), **values)

@@ -1,4 +1,4 @@
-"""The ledger: who changed what, and when. Rows that hang on a change count until it is undone."""
+"""The ledger: who changed what, and when. A change's rows count until it is undone."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ from storage.database import Repository, now
 
 
 def standing_rows(column: str) -> str:
-    """SQL for a table's rows that stand in project ?1, and whose column is in the JSON list ?2."""
+    """SQL for the rows of project ?1 that were not undone, and whose column is in the JSON list ?2."""
     # CROSS JOIN makes SQLite start from the listed rows, and not from all the project's changes.
     listed = f"{column} IN (SELECT value FROM json_each(?2))"
     return f"CROSS JOIN standing_changes c ON c.id = change WHERE c.project = ?1 AND {listed}"

@@ -17,7 +17,7 @@ class Comparisons(Repository):
         self._db.insert("compared_briefs", change=change, brief=zlib.compress(_BRIEF.dump_json(brief)))
 
     def briefs(self, project: int) -> dict[int, Brief]:
-        """By the change that added each."""
+        """Each is keyed by the change that added it."""
         rows = self._db.rows(
             f"SELECT change, brief FROM compared_briefs {_STANDING} ORDER BY change", project
         )

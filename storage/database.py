@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -64,32 +64,48 @@ class Database:
         self._db.execute("PRAGMA wal_checkpoint")
 
     def close(self) -> None:
-        """This thread's connection."""
+        """Closes only this thread's connection."""
         self._db.close()
         del self._local.db
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Takes the write lock at once, so what is read inside still holds at the commit."""
-        self._db.execute("BEGIN IMMEDIATE")
+        with self._query_only(False):
+            self._db.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._db.commit()
+            except BaseException:
+                self._db.rollback()
+                raise
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Within it, this thread can write only in a transaction."""
+        return self._query_only(True)
+
+    @contextmanager
+    def _query_only(self, only: bool) -> Iterator[None]:
+        before = self.value("PRAGMA query_only")
+        self.run(f"PRAGMA query_only = {only:d}")
         try:
             yield
-            self._db.commit()
-        except BaseException:
-            self._db.rollback()
-            raise
+        finally:
+            self.run(f"PRAGMA query_only = {before}")
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         return self._db.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: object) -> Any:
-        return next(iter(self.rows(sql, *values)), None)
+        rows = self.rows(sql, *values)
+        return rows[0] if rows else None
 
     def value(self, sql: str, *values: object) -> Any:
-        return (self.row(sql, *values) or (None,))[0]
+        row = self.row(sql, *values)
+        return row[0] if row else None
 
     def run(self, sql: str, *values: object) -> int:
-        """The number of rows changed."""
+        """Returns the number of rows changed."""
         return self._db.execute(sql, values).rowcount
 
     def insert(self, table: str, **values: object) -> int:

@@ -28,6 +28,6 @@ class Digests(Repository):
         return [Digest(*row) for row in self._db.rows("SELECT * FROM digests")]
 
     def claim(self, digest: Digest, kind: str, day: date) -> bool:
-        """True only the first time."""
+        """Records that this day's digest is queued. Returns False if it already was."""
         values = digest.project, digest.platform, digest.chat, kind, day.isoformat()
         return bool(self._db.run("INSERT OR IGNORE INTO digests_queued VALUES (?, ?, ?, ?, ?)", *values))

@@ -14,7 +14,7 @@ _ITS_CHATS = """iif(message ->> 'private',
     (platform, sender) IN (SELECT platform, user FROM accounts WHERE person IN (
         SELECT person FROM members WHERE project = ?1 UNION SELECT id FROM people WHERE project = ?1)),
     (platform, chat) IN (SELECT platform, chat FROM groups WHERE project = ?1))"""
-# Some are asked before the project exists, or in a group that is not yet bound to it.
+# Some questions name no project: they were asked before it existed, or before their group was bound to it.
 _ITS_QUESTIONS = """SELECT id FROM questions WHERE project = ?1 OR (kind = 'bind' AND data ->> 'project' = ?1)
     OR data ->> 'upload' IN (SELECT id FROM uploads WHERE project = ?1)"""
 _AWAITED_UPLOADS = """SELECT upload FROM (
@@ -42,7 +42,7 @@ class Erasure(Repository):
         return [person for (person,) in self._db.rows("SELECT id FROM people WHERE project = ?", project)]
 
     def delete(self, project: int) -> None:
-        """Inside a transaction. The cascades take what hangs on the project; this takes the rest."""
+        """Call it in a transaction. Foreign keys delete most of the rows, and this deletes the rest."""
         run = self._db.run
         involved = self._db.rows(
             "SELECT person FROM members WHERE project = ?1 UNION SELECT id FROM people WHERE project = ?1"
@@ -57,14 +57,14 @@ class Erasure(Repository):
             project,
         )
         run(f"DELETE FROM questions WHERE id IN ({_ITS_QUESTIONS})", project)
-        # Where SQLite zeroes freed pages, every photo would pass through the log. `wipe` does without that.
+        # Zeroing freed pages would write every photo to the log again, and `wipe` clears them anyway.
         zeroing = self._db.value("PRAGMA secure_delete")
         self._db.value("PRAGMA secure_delete = OFF")
         try:
             run("DELETE FROM projects WHERE id = ?", project)
         finally:
             self._db.value(f"PRAGMA secure_delete = {zeroing}")
-        # A file that was not kept names no project, so each goes that nothing is waiting for.
+        # A file that was not kept names no project, so all such files go unless something still needs them.
         run(f"DELETE FROM uploads WHERE project IS NULL AND id NOT IN ({_AWAITED_UPLOADS})")
         for (person,) in involved:
             if not self._db.value(_STILL_INVOLVED, person):
@@ -103,7 +103,7 @@ class Erasure(Repository):
             return True
 
     def _empty_log(self) -> bool:
-        """In short tries, since every writer waits while it waits."""
+        """Tries briefly and often, because a waiting checkpoint blocks every writer."""
         with closing(sqlite3.connect(self._db.path, timeout=0.1)) as db:
             for _ in range(_LOG_TRIES):
                 if not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:

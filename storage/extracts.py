@@ -8,7 +8,7 @@ from storage.database import Database
 from storage.snapshots import WITHOUT_FILES, address, connected
 
 _IN_PASSING = ("invitations", "jobs", "outbox", "questions")
-# A link that may be empty, such as a pasted brief's to its file, would miss rows.
+# Optional foreign keys are not followed, as they would miss rows: a pasted brief has no file.
 _CASCADES = """
     SELECT m.name, c.name, k."table"
     FROM sqlite_master m, pragma_foreign_key_list(m.name) k, pragma_table_info(m.name) c
@@ -18,7 +18,7 @@ _CASCADES = """
 
 
 def _belonging(db: sqlite3.Connection) -> dict[str, str]:
-    """For each table that hangs on a project, what picks that project's rows. It follows the cascades."""
+    """Follows the foreign keys to find, for each table, the condition that selects a project's rows."""
     links = db.execute(_CASCADES).fetchall()
     picks, parents = {"projects": "id = :project"}, ["projects"]
     for parent in parents:
@@ -41,7 +41,7 @@ def extract(source: Path, project: int, target: Path, take: Callable[[int, str, 
             if table not in _IN_PASSING:
                 columns = "id, project, name, received_at, kept, x''" if table == "uploads" else "*"
                 db.execute(f"INSERT INTO main.{table} SELECT {columns} FROM source.{table} WHERE {pick}", it)
-        # Authors are named, as they are in the ledger. Only members keep an account, and nobody is admin.
+        # Past authors keep their names. Only members keep an account, and nobody is admin.
         db.execute(
             "INSERT INTO main.people SELECT id, name, 0, language, :project FROM source.people WHERE id IN"
             " (SELECT person FROM main.members UNION SELECT person FROM main.changes"

@@ -82,7 +82,7 @@ class Grids(Repository):
         return bool(self._db.value(f"SELECT 1 FROM briefs {_STANDING} LIMIT 1", project))
 
     def publish(self, project: int, change: int, grid: Grid) -> None:
-        """It is stored worked out, so that no later model or release can alter it."""
+        """The computed grid is stored, so that no later model or release can alter it."""
         assert grid.publication
         stored = zlib.compress(_GRID.dump_json(grid))
         self._db.insert(

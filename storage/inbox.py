@@ -1,11 +1,10 @@
-"""Messages that have arrived, and the long jobs that they started."""
+"""Messages that have arrived, kept until they are answered."""
 
 import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from storage.database import Repository, now, stamp
 
@@ -21,18 +20,7 @@ class Received:
     id: int
     message: str  # JSON
     upload: int | None
-    crashes: int  # how often the process ended with it in hand
-
-
-@dataclass(frozen=True, slots=True)
-class Job:
-    id: int
-    project: int | None
-    sender: str
-    message: str  # JSON of the message that started it
-    kind: str
-    data: dict[str, Any]
-    starts: int
+    crashes: int  # how often the process died while handling it
 
 
 class Inbox(Repository):
@@ -65,7 +53,7 @@ class Inbox(Repository):
         return [Received(*row) for row in rows]
 
     def ready(self, platforms: Collection[str], busy: Sequence[int], backlog: int | None) -> list[Received]:
-        """Leaves out the `busy` ones, and senders with a `backlog` of so many undelivered replies."""
+        """Skips the `busy` messages, and senders who have `backlog` or more undelivered replies."""
         undelivered = f"SELECT count(*) FROM outbox WHERE {_SAME_CHAT} AND recipient = i.sender"
         condition = f"state = 'ready' AND id NOT IN {_LISTED} AND coalesce(({undelivered}) < ?, TRUE)"
         return self._first_in_line(platforms, 32, condition, json.dumps(busy), backlog)
@@ -75,7 +63,7 @@ class Inbox(Repository):
 
     @contextmanager
     def in_hand(self, messages: Sequence[Received]) -> Iterator[None]:
-        """Leaves a mark on the messages if the process ends within it."""
+        """Marks the messages while they are handled, so that the next start can tell if they crashed it."""
         numbers = [each.id for each in messages]
         self._db.run(f"UPDATE inbox SET in_hand = TRUE WHERE id IN {_LISTED}", json.dumps(numbers))
         try:
@@ -103,7 +91,7 @@ class Inbox(Repository):
         self._db.run(sql, upload, received)
 
     def finish(self, received: int) -> bool:
-        """False if it was finished already. Only its event id is kept, to know a second delivery."""
+        """False if it was finished already. The event id is kept, to recognise a second delivery."""
         sql = f"UPDATE inbox SET state = 'done', message = NULL, upload = NULL WHERE id = ? AND {_OPEN}"
         return bool(self._db.run(sql, received))
 
@@ -111,43 +99,3 @@ class Inbox(Repository):
         return bool(
             self._db.run("UPDATE inbox SET state = 'failed' WHERE id = ? AND state = 'ready'", received)
         )
-
-    def add_job(
-        self,
-        place: Place,
-        project: int | None,
-        message: str,
-        kind: str,
-        data: dict[str, Any],
-        holds: bool,
-    ) -> None:
-        """A job that `holds` delays the sender's later messages."""
-        where = dict(zip(("platform", "chat", "sender"), place, strict=True))
-        self._db.insert(
-            "jobs",
-            **where,
-            project=project,
-            message=message,
-            kind=kind,
-            data=json.dumps(data),
-            holds_sender=holds,
-        )
-
-    def jobs_of(self, platform: str, sender: str) -> int:
-        sql = "SELECT count(*) FROM jobs WHERE platform = ? AND sender = ? AND kind NOT LIKE 'digest%'"
-        return int(self._db.value(sql, platform, sender))
-
-    def start_job(self, platforms: Collection[str], rather_not: str = "") -> Job | None:
-        """The oldest, but that of the sender `rather_not` only if nobody else has one."""
-        sql = f"SELECT id, project, sender, message, kind, data, starts FROM jobs WHERE {_ON}"
-        if not (
-            row := self._db.row(
-                f"{sql} ORDER BY sender = ?, id LIMIT 1", json.dumps(list(platforms)), rather_not
-            )
-        ):
-            return None
-        self._db.run("UPDATE jobs SET starts = starts + 1 WHERE id = ?", row[0])
-        return Job(row[0], row[1], row[2], row[3], row[4], json.loads(row[5]), row[6] + 1)
-
-    def finish_job(self, job: int) -> bool:
-        return bool(self._db.run("DELETE FROM jobs WHERE id = ?", job))

@@ -369,7 +369,7 @@ def deleting_projects(db: sqlite_utils.Database) -> None:
 
 @migrations()
 def under_load(db: sqlite_utils.Database) -> None:
-    """Without the plus, SQLite takes `undoes IS NULL` to find one row, and walks every project's changes."""
+    """The plus keeps SQLite off the index on `undoes`, through which it read every project's changes."""
     db.executescript("""
         DROP VIEW standing_changes;
         CREATE VIEW standing_changes AS
@@ -458,4 +458,19 @@ def monthly_close(db: sqlite_utils.Database) -> None:
         CREATE INDEX counted_in_by_change ON counted_in (change);
         CREATE INDEX questions_by_kind ON questions (person, kind, id);
         ALTER TABLE projects ADD COLUMN zone_settled INTEGER NOT NULL DEFAULT 0;
+    """)
+
+
+@migrations()
+def typed_questions(db: sqlite_utils.Database) -> None:
+    """Each kind of question gets one shape. Those that had two are told apart, and a day is never blank."""
+    db.executescript("""
+        UPDATE questions SET kind = 'known' WHERE kind = 'undo' AND json_extract(data, '$.task') IS NOT NULL;
+        UPDATE questions SET kind = 'decided' WHERE kind = 'undo' AND json_extract(data, '$.approval');
+        UPDATE questions SET kind = 'quotes', data = json_set(data, '$.subject', json_extract(data, '$.why'))
+            WHERE kind = 'grid' AND json_type(data, '$.why') IS NOT NULL;
+        UPDATE questions SET data = json_replace(data, '$.offers', (
+            SELECT json_group_array(json_remove(value, '$.day')) FROM json_each(data, '$.offers')))
+            WHERE kind = 'items';
+        CREATE INDEX questions_by_batch ON questions (person, batch);
     """)

@@ -59,7 +59,7 @@ class Outbox(Repository):
         )
 
     def move_chat(self, platform: str, old: str, new: str) -> None:
-        """Message ids do not carry over, so `sent` stays behind."""
+        """The `sent` table is left alone, because message ids are not valid in the new chat."""
         for table in ("groups", "questions", "outbox", "digests", "digests_queued"):
             self._db.run(
                 f"UPDATE OR IGNORE {table} SET chat = ? WHERE platform = ? AND chat = ?", new, platform, old

@@ -35,6 +35,9 @@ class People(Repository):
         id_, name, admin, *rest = self._db.row("SELECT * FROM people WHERE id = ?", person)
         return Person(id_, name, bool(admin), *rest)
 
+    def is_admin(self, person: int) -> bool:
+        return bool(self._db.value("SELECT admin FROM people WHERE id = ?", person))
+
     def by_account(self, platform: str, user: str) -> Person | None:
         """None for a stranger, and for one who is no longer an admin or in any project."""
         person = self.holder(platform, user)
@@ -42,7 +45,7 @@ class People(Repository):
         return person if person and (person.admin or self._db.value(sql, person.id)) else None
 
     def holder(self, platform: str, user: str) -> Person | None:
-        """Also one who was removed, so that their name stays on their work if they come back."""
+        """Finds removed people too, so that their earlier work is still theirs if they come back."""
         person = self._db.value("SELECT person FROM accounts WHERE platform = ? AND user = ?", platform, user)
         return self.get(person) if person else None
 
@@ -92,7 +95,7 @@ class People(Repository):
         return Invitation(row[0], tuple(json.loads(row[1])), bool(row[2]), *row[3:]) if row else None
 
     def revoke_invitations(self, created_by: int | None) -> int:
-        """Those of one person, or with None those that the server printed."""
+        """Revokes one person's invitations or, given None, those that the server printed."""
         return self._db.run(
             "DELETE FROM invitations WHERE created_by IS ? AND expires_at > ?", created_by, now()
         )

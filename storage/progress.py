@@ -96,13 +96,6 @@ class Progress(Repository):
             days = {"day": named.day.isoformat(), "named_on": named.named_on.isoformat()}
             self._db.insert("cut_offs", project=project, version=named.version, **days)
 
-    def last_question(
-        self, kind: str, project: int, person: int, platform: str, chat: str, private: bool
-    ) -> int:
-        sql = "SELECT max(id) FROM questions WHERE kind = ? AND project = ? AND person = ?"
-        sql += " AND platform = ? AND chat IN (?, ?)"
-        return int(self._db.value(sql, kind, project, person, platform, chat, "" if private else chat) or 0)
-
     def versions(self, project: int) -> list[tuple[int, str]]:
         """Each schedule version and its file's name, oldest first."""
         sql = f"SELECT v.id, subject FROM schedule_versions v {_STANDING} ORDER BY v.id"

@@ -26,7 +26,7 @@ class Projects(Repository):
         return [Project(*row) for row in self._db.rows("SELECT id, name, timezone FROM projects ORDER BY id")]
 
     def lately_active(self) -> list[int]:
-        """All of them, the one that the bot last asked something about first."""
+        """All projects, starting with the one that the bot asked about most recently."""
         last = "SELECT max(id) FROM questions WHERE project = projects.id"
         return [project for (project,) in self._db.rows(f"SELECT id FROM projects ORDER BY ({last}) DESC")]
 
@@ -40,7 +40,7 @@ class Projects(Repository):
         return [Project(*row) for row in self._db.rows(sql, person.admin, person.id)]
 
     def current(self, person: Person) -> Project | None:
-        """What their private chat is about: the one that they chose, or else their first."""
+        """The project of the person's private chat: the one that they chose, or else their first."""
         theirs = self.open_to(person)
         return next((each for each in theirs if each.id == person.project), next(iter(theirs), None))
 

@@ -43,7 +43,7 @@ class Records(Repository):
         )
 
     def files(self, project: int) -> list[Any]:
-        """Each with the words that it came with, if it is a photo."""
+        """A photo is listed with the text that it was sent with."""
         return self._db.rows(
             "SELECT id, name, received_at, (SELECT text FROM photos JOIN mentions m USING (change)"
             " WHERE upload = u.id ORDER BY m.id DESC) FROM uploads u WHERE project = ? ORDER BY id",

@@ -46,7 +46,7 @@ class Reports(Repository):
             self._db.run(sql, change, old.change)
 
     def latest(self, project: int, person: int, platform: str, chat: str) -> list[Said]:
-        """The person's standing reports in the chat, newest first."""
+        """The person's reports in the chat that were not undone, newest first."""
         rows = self._db.rows(
             "SELECT c.id, o.message, task, text, sent, day, facts, at FROM standing_changes c"
             " JOIN origins o ON o.change = c.id JOIN mentions m ON m.change = c.id"

@@ -1,4 +1,4 @@
-"""Readies a restored database for a world that went on without it."""
+"""Adjusts a restored database to what has happened since its backup was made."""
 
 import sqlite3
 import time
@@ -39,7 +39,7 @@ def read_present(path: Path) -> Present:
 
 
 def resume(path: Path, present: Present, keep_access: bool, local: str) -> tuple[list[str], int]:
-    """Returns who lost access, and how many groups were unbound. The `local` platform's user never does."""
+    """Returns who lost access, and how many groups were unbound. The `local` user keeps access."""
     db = Database(path)
     try:
         with db.transaction():
@@ -62,7 +62,7 @@ def _repeat_nothing(db: Database) -> None:
 
 
 def _reuse_no_number(db: Database, present: Present) -> None:
-    """Buttons in the chats carry question numbers. The clock outruns those even if their database is lost."""
+    """Old buttons carry question ids. New ids start at the current time, so that no old one is reused."""
     for number, table in [*present.sequences, (time.time_ns() // 10**6, "questions")]:
         if not db.run("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", number, table):
             db.run("INSERT INTO sqlite_sequence VALUES (?, ?)", table, number)

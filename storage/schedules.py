@@ -44,7 +44,7 @@ class Schedules(Repository):
         return _SCHEDULE.validate_json(self._json(version))
 
     def lacking_times(self, version: int) -> Version | None:
-        """The version, if a release that kept no times of day stored it."""
+        """Returns the version only if it was stored by an old release, which kept no times of day."""
         # Every field is written, even an empty one, and JSON escapes the quotes within a user's text.
         if b'"data_time":' in self._json(version):
             return None

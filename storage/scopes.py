@@ -1,4 +1,4 @@
-"""How much of its activity each link is: as Tieback judged it, and as people set it."""
+"""How much of its activity each linked task covers, as Tieback judged it and as people set it."""
 
 import json
 from collections import defaultdict
@@ -23,11 +23,10 @@ class Scopes(Repository):
         return found
 
     def add(self, rows: Sequence[Judged]) -> None:
-        """In one statement, so that it needs no transaction of its own."""
-        listed = [(change, task, key, _SCOPE.dump_json(scope).decode()) for change, task, key, scope in rows]
-        columns = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(4))
-        sql = f"INSERT INTO scopes (change, task, activity, scope) SELECT {columns} FROM json_each(?)"
-        self._db.run(sql, json.dumps(listed))
+        for change, task, key, scope in rows:
+            self._db.insert(
+                "scopes", change=change, task=task, activity=key, scope=_SCOPE.dump_json(scope).decode()
+            )
 
     def unjudged(self, project: int) -> list[tuple[int, int, str]]:
         """The change, task and key of each link that has no judgement, oldest first."""
@@ -60,5 +59,5 @@ class Scopes(Repository):
         return {share for (share,) in self._db.rows("SELECT share FROM shares WHERE change = ?", change)}
 
     def set_share(self, change: int, task: int, key: str, share: float | None) -> None:
-        """None makes it a part, of no stated weight."""
+        """A share of None means that the task is a part of the activity, of unknown size."""
         self._db.insert("shares", change=change, task=task, activity=key, share=share)

@@ -1,4 +1,4 @@
-"""Database files as wholes: read without migrating them, checked, and copied while in use."""
+"""Reads, checks and copies whole database files, even while in use, without migrating them."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -89,6 +89,6 @@ def verify(path: Path) -> Contents:
 
 
 def copy(source: Path, target: Path) -> None:
-    """The source at one moment, without its free pages. Writers do not wait for it."""
+    """Copies the source as of one moment, without its free pages. It does not block writers."""
     with connected(source) as db:
         db.execute("VACUUM INTO ?", [str(target.resolve())])

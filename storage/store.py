@@ -8,6 +8,7 @@ from storage.digests import Digests
 from storage.erasure import Erasure
 from storage.grids import Grids
 from storage.inbox import Inbox
+from storage.jobs import Jobs
 from storage.lookaheads import Lookaheads
 from storage.outbox import Outbox
 from storage.people import People
@@ -29,7 +30,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         db = Database(path)
         self.path, self.transaction, self.close = path, db.transaction, db.close
-        self.checkpoint = db.checkpoint
+        self.checkpoint, self.reading = db.checkpoint, db.reading
         self.changes = Changes(db)
         self.comparisons = Comparisons(db)
         self.contacts = Contacts(db)
@@ -37,6 +38,7 @@ class Store:
         self.erasure = Erasure(db)
         self.grids = Grids(db)
         self.inbox = Inbox(db)
+        self.jobs = Jobs(db)
         self.lookaheads = Lookaheads(db)
         self.outbox = Outbox(db)
         self.people = People(db)

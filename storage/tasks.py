@@ -79,14 +79,16 @@ class Tasks(Repository):
         return bool(self._db.value("SELECT 1 FROM tasks WHERE project = ? AND id = ?", project, task))
 
     def find(self, project: int, text: str) -> Task | None:
-        """The task of those words, or else the only one that has them beside a cited id."""
+        """Finds the task with this text. One that also cites an activity id counts if it is the only one."""
         words = identity(text)
         rows = self._db.rows(
             f"{_TASKS} WHERE t.project = ? AND identity BETWEEN ? AND ?", project, words, f"{words}A"
         )
         found = [task for task in map(_task, rows) if task.identity == identity(text, cited=task.cited)]
         uncited = [task for task in found if not task.cited]
-        return next(iter(uncited), found[0] if len(found) == 1 else None)
+        if uncited:
+            return uncited[0]
+        return found[0] if len(found) == 1 else None
 
     def ensure(
         self, project: int, text: str, context: Sequence[str] = (), occurrence: int = 1, cited: str = ""
@@ -118,7 +120,7 @@ class Tasks(Repository):
     def examples(self, project: int) -> list[Example]:
         """The links as they stand, newest first.
 
-        Every match reads them. They come as one value, since each row would wait its turn behind a job.
+        Every match reads them. They are fetched as one value, because a running job would delay each row.
         """
         links = self._db.value(
             "SELECT json_group_array(json_array(-d.id, text, json(context), json(keys)))"
@@ -137,6 +139,10 @@ class Tasks(Repository):
         )
         sql = f"{_TASKS} WHERE t.project = ? AND d.id IS NULL AND EXISTS ({mentioned}) ORDER BY t.id"
         return list(map(_task, self._db.rows(sql, project)))
+
+    def decisions_after(self, project: int, change: int) -> int:
+        sql = "SELECT count(*) FROM decisions CROSS JOIN changes c ON c.id = change"
+        return int(self._db.value(f"{sql} WHERE change > ? AND project = ?", change, project))
 
     def decided_in(self, change: int) -> list[int]:
         return [task for (task,) in self._db.rows("SELECT task FROM decisions WHERE change = ?", change)]
@@ -181,7 +187,7 @@ class Tasks(Repository):
         )
 
     def decide(self, change: int, task: int, links: Mapping[str, Scope], offered: Sequence[str]) -> None:
-        """`links` has each activity's key, and how much of it the task is."""
+        """`links` has each activity's key, and how much of that activity the task covers."""
         Scopes(self._db).add([(change, task, key, scope) for key, scope in links.items()])
         self._db.insert(
             "decisions",

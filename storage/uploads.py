@@ -22,7 +22,7 @@ class Uploads(Repository):
         return Upload(*row) if row else None
 
     def keep(self, upload: Upload, project: int) -> int:
-        """Makes it the project's. One that another project keeps is copied, to be deleted apart."""
+        """Gives the file to the project. Another project's file is copied, so each can delete its own."""
         sql = "UPDATE uploads SET project = ?, kept = 1 WHERE id = ? AND coalesce(project, ?) = ?"
         if self._db.run(sql, project, upload.id, project, project):
             return upload.id

@@ -3,7 +3,7 @@ from string import Formatter
 
 import pytest
 
-from prompts.catalog import catalog
+from prompts.catalog import catalog, say
 from tests.support.paths import ROOT
 
 
@@ -26,3 +26,10 @@ def test_every_message_that_the_code_names_exists():
                 name = getattr(node.func, "attr", getattr(node.func, "id", ""))
                 if name in ("say", "reply", "Refusal"):
                     assert node.args[0].value in catalog(), (file, node.args[0].value)
+
+
+def test_numbers_take_the_language_s_marks_and_text_keeps_its_own():
+    assert "2,5" in say("report.float_of", "it", days=2.5)
+    assert "2.5" in say("report.float_of", "en", days=2.5)
+    assert "2.5" in say("report.float_of", "it", days="2.5")
+    assert "10.000" in say("files.limit_tasks", "it", limit=10_000)

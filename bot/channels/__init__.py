@@ -1,1 +1,1 @@
-"""Slack, Telegram and the terminal: the only code that knows a platform."""
+"""The only code that knows a platform. Each has a folder, and the files beside them are shared."""

@@ -1,7 +1,16 @@
-from collections.abc import Sequence
-from typing import Protocol
+"""What a channel's folder provides, and what it may count on."""
 
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Protocol
+
+from pydantic import SecretStr
+
+from bot.channels.checks import Finding
 from bot.messages import Attachment, Incoming, Outgoing
+from bot.settings import FromEnvironment
+
+Menu = Mapping[str, Sequence[tuple[str, str]]]  # for each language, the commands and what they do
 
 
 class Inbox(Protocol):
@@ -24,7 +33,7 @@ class ChannelDown(Exception):
 
 
 class Channel(Protocol):
-    """Any other exception from `send` or `download` is taken as passing, and the call is made again later."""
+    """Any other exception from `send` or `download` counts as temporary, and the call is repeated later."""
 
     platform: str
 
@@ -36,3 +45,22 @@ class Channel(Protocol):
 
     async def download(self, attachment: Attachment) -> bytes:
         """The file's content, or a `Refusal` that says why there is none."""
+
+
+class Platform(FromEnvironment):
+    """Its fields are a channel's settings. Its methods import the SDK, because that takes long."""
+
+    # In megabytes. This default is Tieback's own limit, since a reply passes through memory.
+    largest_file: ClassVar[int] = 100
+
+    def secrets(self) -> list[str]:
+        """The tokens that are set. They are kept out of the logs, and a platform with none is not used."""
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr) and value]
+
+    @abstractmethod
+    def channel(self, menu: Menu) -> Channel:
+        """The channel for `serve`, or a `Refusal` if the settings are incomplete."""
+
+    @abstractmethod
+    async def check(self) -> list[Finding]:
+        """What `doctor` reports. It must not disturb a running `serve`."""

@@ -1,81 +1,14 @@
-"""Asks the platforms whether the tokens will do, without taking a message or a connection from `serve`."""
+"""What the channels' checks tell `tieback doctor`."""
 
 from typing import Literal
 
-from aiohttp import ClientError
-from slack_sdk.errors import SlackApiError
-from slack_sdk.web.async_client import AsyncWebClient
-from telegram import Bot
-from telegram.error import InvalidToken, TelegramError
-
-from bot.channels.slack_socket import error_code
 from prompts.catalog import say
 
 Finding = tuple[Literal["ok", "warn", "fail"], str]
 
-# Those of docs/slack-manifest.yaml, which is not installed. A test keeps the two alike.
-SLACK_SCOPES = frozenset(
-    "chat:write commands files:read files:write im:write users:read"
-    " im:history mpim:history channels:history groups:history".split()
-)
-_SECONDS = 15
 
-
-async def check_slack(bot_token: str, app_token: str, api_url: str) -> list[Finding]:
-    client = AsyncWebClient(bot_token, base_url=api_url, timeout=_SECONDS)
-    findings: list[Finding] = []
-    for setting, check in (
-        ("TIEBACK_SLACK_BOT_TOKEN", _slack_bot(client)),
-        ("TIEBACK_SLACK_APP_TOKEN", _slack_app(client, app_token)),
-    ):
-        try:
-            findings.append(await check)
-        except SlackApiError as error:
-            if code := error_code(error):
-                key = "doctor.slack_app_scope" if code == "missing_scope" else "channels.slack_token"
-                findings.append(("fail", say(key, setting=setting, error=code)))
-            else:
-                findings.append(_unreachable("Slack", error))
-        except (ClientError, TimeoutError, ValueError) as error:
-            findings.append(_unreachable("Slack", error))
-    return list(dict.fromkeys(findings))
-
-
-async def _slack_bot(client: AsyncWebClient) -> Finding:
-    me = await client.auth_test()
-    headers = {name.lower(): value for name, value in me.headers.items()}
-    granted = {scope.strip() for scope in headers.get("x-oauth-scopes", "").split(",")}
-    if missing := sorted(SLACK_SCOPES - granted):
-        return "fail", say("doctor.slack_scopes", scopes=", ".join(missing))
-    return "ok", say("doctor.slack_bot", name=me["user"], team=me["team"])
-
-
-async def _slack_app(client: AsyncWebClient, app_token: str) -> Finding:
-    await client.apps_connections_open(app_token=app_token)  # gives an address, which is never used
-    return "ok", say("doctor.slack_app")
-
-
-async def check_telegram(token: str, api_url: str) -> list[Finding]:
-    bot = Bot(token, base_url=f"{api_url.rstrip('/')}/bot")
-    try:
-        async with bot:
-            me, webhook = bot.bot, await bot.get_webhook_info()
-    except InvalidToken:
-        return [("fail", say("channels.telegram_token"))]
-    except TelegramError as error:
-        return [_unreachable("Telegram", error)]
-    findings: list[Finding] = [("ok", say("doctor.telegram_bot", name=me.username))]
-    if webhook.url:
-        findings.append(("fail", say("channels.telegram_webhook")))
-    if not me.can_join_groups:
-        findings.append(("warn", say("doctor.telegram_no_groups")))
-    elif not me.can_read_all_group_messages:
-        findings.append(("warn", say("doctor.telegram_privacy")))
-    return findings
-
-
-def _unreachable(platform: str, error: Exception) -> Finding:
-    """The error's own text may quote a token."""
+def unreachable(platform: str, error: Exception) -> Finding:
+    """Names only the error's type, because its text may quote a token."""
     return "fail", say(
         "doctor.unreachable", platform=platform, error=type(error).__name__, setting=platform.upper()
     )

@@ -1,4 +1,4 @@
-"""What both platforms decide alike about a file that someone sent."""
+"""The kind and the size limit of a file that someone sent, which are the same on every platform."""
 
 from typing import Literal
 

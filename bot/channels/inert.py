@@ -1,4 +1,4 @@
-"""A name must not drive a terminal, turn the rest of a line around, or lead out of a folder."""
+"""Makes text harmless: no terminal control codes, no reversed writing, and no paths in file names."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,7 @@ from bot.messages import Outgoing
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _REORDERING = re.compile(r"[\u202a-\u202e\u2066-\u2069]")  # right-to-left writing reads well without them
-_LONGEST_STEM = 60  # of four bytes each, within the 255 that file systems allow
+_LONGEST_STEM = 60  # A character takes up to four bytes, and file systems allow 255.
 
 
 def inert(text: str) -> str:

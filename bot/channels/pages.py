@@ -1,4 +1,4 @@
-"""Cutting text to a platform's lengths, counted in UTF-16 units: never fewer than its characters."""
+"""Cuts text to a platform's limits. Lengths are in UTF-16 units, so an emoji may count as two."""
 
 
 def units(text: str) -> int:
@@ -6,7 +6,7 @@ def units(text: str) -> int:
 
 
 def paginate(text: str, limit: int) -> list[str]:
-    """Pages that end at a paragraph, else a line, else a word. Platforms refuse blank ones, so none is."""
+    """Breaks at a paragraph, else a line, else a word. Blank pages are dropped: platforms refuse them."""
     pages = []
     start = 0
     while start < len(text):

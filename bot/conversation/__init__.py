@@ -1,1 +1,1 @@
-"""The one conversation that every channel shares, with a module for each job."""
+"""The one conversation that every channel shares. docs/architecture.md has the map."""

@@ -1,13 +1,17 @@
 """Everything that the bot does, and who may ask for it."""
 
+from dataclasses import replace
+from typing import Any
+
 from bot.conversation import digests, help, subjects, undo
 from bot.conversation.admin import invitations, language, projects, time_zones, whole_project
-from bot.conversation.committee import bids, comparisons, labels, round_answers, settling, weights
+from bot.conversation.committee import bids, comparisons, labels, round_answers, settling
+from bot.conversation.committee import weights as committee_weights
 from bot.conversation.field import (
+    confirming,
     constraints,
     drafts,
     items,
-    linking,
     lookaheads,
     photos,
     questions,
@@ -19,23 +23,25 @@ from bot.conversation.field import (
     update,
     update_workbook,
 )
-from bot.conversation.grid import buttons, exports, objectives, paragraphs
-from bot.conversation.planner import approval, export, owner_report, progress, schedules, training
-from bot.conversation.routing import uploads
-from bot.conversation.shared import grids
-from bot.conversation.turn import (
-    ADMIN,
-    ANYONE,
-    CLIENT,
-    FIELD,
-    PLANNER,
-    TENDER,
-    Command,
-    JobKind,
-    QuestionKind,
-    Reply,
-    Turn,
+from bot.conversation.grid import exports, objectives, publishing, showing
+from bot.conversation.grid import questions as grid_questions
+from bot.conversation.kinds import Command, JobKind, QuestionKind
+from bot.conversation.payloads import Done
+from bot.conversation.planner import (
+    approval,
+    baseline,
+    export,
+    owner_report,
+    progress,
+    schedules,
+    training,
+    weights,
 )
+from bot.conversation.replies import Reply
+from bot.conversation.roles import ADMIN, ANYONE, CLIENT, FIELD, PLANNER, TENDER
+from bot.conversation.routing import texts, uploads
+from bot.conversation.shared.grids import ChangedGrid
+from bot.conversation.turn import Turn
 from engine.language.words import means
 
 
@@ -52,35 +58,35 @@ def _help(turn: Turn, word: str) -> Reply:
 
 
 COMMANDS: tuple[Command, ...] = (
-    Command("find", FIELD, search.find, _always),
+    Command("find", FIELD, search.find, _always, matches=True),
     Command("links", FIELD, search.links, _one_word),
-    Command("review", FIELD, review.review, lambda _, argument: means(argument, "workbook")),
+    Command("review", FIELD, review.review, lambda _, argument: means(argument, "workbook"), matches=True),
     Command("update", FIELD, update.update, update.names_scope),
     Command("digest", FIELD, digests.digest, digests.takes),
-    Command("suggest", FIELD, suggestions.suggest, _always),
+    Command("suggest", FIELD, suggestions.suggest, _always, matches=True),
     Command("draft", FIELD, drafts.draft, drafts.takes),
     Command("progress", PLANNER, progress.progress, progress.takes_subject),
     Command("approve", PLANNER, approval.approve, approval.takes_choice),
     Command("reject", PLANNER, approval.reject, approval.takes_choice),
-    Command("weight", PLANNER, approval.weight, approval.takes_weight),
+    Command("weight", PLANNER, weights.weight, weights.takes),
     Command("report", PLANNER, owner_report.report, owner_report.takes_day),
-    Command("baseline", PLANNER, owner_report.baseline, lambda _, argument: argument.isdecimal()),
-    Command("grid", TENDER, grids.show, grids.takes),
-    Command("sections", TENDER, grids.sections),
+    Command("baseline", PLANNER, baseline.baseline, lambda _, argument: argument.isdecimal()),
+    Command("grid", TENDER, showing.show, showing.takes),
+    Command("sections", TENDER, showing.sections),
     Command("edit", CLIENT, lambda turn, _: turn.reply("grid.how_to_edit")),
-    Command("publish", CLIENT, grids.publish, lambda _, argument: means(argument, "grid")),
+    Command("publish", CLIENT, publishing.publish, lambda _, argument: means(argument, "grid")),
     Command("objectives", TENDER, objectives.show, objectives.takes),
     Command("labels", TENDER, labels.labels, labels.takes),
     Command("settle", CLIENT, labels.settle_labels, labels.settle_takes),
     Command("retrain", CLIENT, settling.retrain),
-    Command("weights", TENDER, weights.weights, weights.takes),
+    Command("weights", TENDER, committee_weights.weights, committee_weights.takes),
     Command("compare", CLIENT, comparisons.compare, comparisons.takes),
     Command("bids", TENDER, bids.bids, bids.takes),
-    Command("paragraph", ANYONE, paragraphs.insist, _always),
+    Command("paragraph", ANYONE, texts.as_paragraph, _always),
     Command("why", FIELD | TENDER, subjects.why, subjects.why_takes),
     Command("export", CLIENT | PLANNER, subjects.export_either, subjects.export_takes),
-    Command("change", FIELD, undo.change_link),
-    Command("undo", FIELD | TENDER, undo.undo, undo.takes),
+    Command("change", FIELD, reports.change_link, matches=True),
+    Command("undo", FIELD | TENDER, undo.undo, undo.takes, matches=True),
     Command("train", PLANNER, training.train),
     Command("project", ANYONE, projects.project, projects.takes),
     Command("invite", ANYONE, invitations.invite, invitations.names_roles),
@@ -88,40 +94,50 @@ COMMANDS: tuple[Command, ...] = (
     Command("help", ANYONE, _help, lambda _, word: bool(help.named(COMMANDS, word))),
 )
 
-QUESTIONS = {
-    "link": QuestionKind(FIELD, linking.answer, linking.read_answer, repeatable=True),
-    "chatter": QuestionKind(FIELD, linking.answer_chatter),
-    "items": QuestionKind(FIELD, items.answer, items.read_answer, repeatable=True),
-    "photo": QuestionKind(FIELD, photos.answer, photos.read_caption),
-    "answer": QuestionKind(FIELD, questions.answer_more),
-    "lift": QuestionKind(FIELD, constraints.answer),
-    "walk_scope": QuestionKind(FIELD, update.answer_scope, shared=True),
-    "walk": QuestionKind(FIELD, update.answer, update.read_answer),
-    "miss": QuestionKind(FIELD, digests.answer_miss, shared=True),
-    "reminder": QuestionKind(FIELD, digests.answer_reminder, shared=True),
-    "search": QuestionKind(FIELD, search.answer_search, search.read_search),
-    "links": QuestionKind(FIELD, search.answer_links),
-    "known": QuestionKind(FIELD, reports.answer),
-    "linked": QuestionKind(FIELD, undo.answer_linked),
-    "proposals": QuestionKind(PLANNER, approval.answer, approval.read_answer),
-    "baseline": QuestionKind(PLANNER, owner_report.answer_baseline),
-    "undo": QuestionKind(FIELD, undo.answer),
-    "suggest_for": QuestionKind(FIELD, suggestions.answer_which, suggestions.read_which),
-    "suggestions": QuestionKind(FIELD, suggestions.answer, suggestions.read_answer, repeatable=True),
-    "sheet": QuestionKind(FIELD, lookaheads.answer),
-    "reading": QuestionKind(FIELD, uploads.answer_reading),
-    "replace": QuestionKind(PLANNER, schedules.answer_replace),
-    "paragraph": QuestionKind(ANYONE, paragraphs.answer),
-    "misread": QuestionKind(FIELD, paragraphs.answer_misread),
-    "grid": QuestionKind(TENDER, buttons.answer),
-    "grid_changed": QuestionKind(CLIENT, undo.answer),
-    "publish": QuestionKind(CLIENT, grids.answer_publish),
-    "round": QuestionKind(TENDER, round_answers.answer),
-    "label": QuestionKind(TENDER, labels.answer, labels.read_answer, repeatable=True),
-    "bids": QuestionKind(CLIENT, bids.answer),
-    "timezone": QuestionKind(ADMIN, time_zones.answer, time_zones.read_answer),
-    "bind": QuestionKind(ADMIN, projects.answer_bind),
-    "delete_project": QuestionKind(ADMIN, whole_project.answer, whole_project.read_answer),
+UNDO = QuestionKind(FIELD, undo.answer, closes=False, matches=True)  # answers the Undo button of every kind
+_KINDS: tuple[QuestionKind[Any, Any], ...] = (
+    QuestionKind(
+        FIELD, confirming.answer, confirming.read_answer, closes=False, repeatable=True, matches=True
+    ),
+    QuestionKind(FIELD, items.answer, items.read_answer, closes=False, repeatable=True, matches=True),
+    QuestionKind(FIELD, items.answer_flip, closes=False),
+    QuestionKind(FIELD, reports.answer, closes=False, matches=True),
+    QuestionKind(FIELD, photos.answer, texts.read_caption, matches=True),
+    QuestionKind(FIELD, questions.answer_more),
+    QuestionKind(FIELD, constraints.answer, matches=True),
+    QuestionKind(FIELD, update.answer_scope, closes=False, shared=True),
+    QuestionKind(FIELD, update.answer, update.read_answer),
+    QuestionKind(FIELD, digests.answer_miss, shared=True),
+    QuestionKind(FIELD, digests.answer_reminder, closes=False, shared=True, matches=True),
+    QuestionKind(FIELD, search.answer_search, search.read_search, matches=True),
+    QuestionKind(FIELD, search.answer_links),
+    QuestionKind(FIELD, suggestions.answer_which, suggestions.read_which),
+    QuestionKind(
+        FIELD, suggestions.answer, suggestions.read_answer, closes=False, repeatable=True, matches=True
+    ),
+    QuestionKind(FIELD, lookaheads.answer, closes=False, matches=True),
+    QuestionKind(FIELD, uploads.answer),
+    QuestionKind(FIELD, texts.answer_chatter, matches=True),
+    QuestionKind(FIELD, texts.answer_doubtful, closes=False),
+    QuestionKind(ANYONE, texts.answer_paragraph, matches=True),
+    QuestionKind(PLANNER, approval.answer, approval.read_answer, closes=False),
+    QuestionKind(PLANNER, baseline.answer),
+    QuestionKind(PLANNER, schedules.answer),
+    QuestionKind(TENDER, showing.answer, closes=False),
+    QuestionKind(TENDER, grid_questions.answer_more, closes=False),
+    QuestionKind(CLIENT, publishing.answer),
+    QuestionKind(TENDER, round_answers.answer, closes=False),
+    QuestionKind(TENDER, labels.answer, labels.read_answer, repeatable=True),
+    QuestionKind(CLIENT, bids.answer),
+    QuestionKind(ADMIN, time_zones.answer, time_zones.read_answer),
+    QuestionKind(ADMIN, projects.answer_bind),
+    QuestionKind(ADMIN, whole_project.answer, whole_project.read_answer, closes=False),
+)
+QUESTIONS: dict[str, QuestionKind[Any, Any]] = {kind.name: kind for kind in _KINDS} | {
+    # These have no button but Undo.
+    Done.kind: UNDO,
+    progress.Decided.kind: UNDO,
+    ChangedGrid.kind: replace(UNDO, roles=CLIENT),
 }
 
 JOBS = {

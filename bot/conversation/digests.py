@@ -3,14 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, Literal, get_args
 
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.conversation.display import short
 from bot.conversation.field import questions, reports, review, update
+from bot.conversation.outcome import Outcome
+from bot.conversation.payloads import Payload
 from bot.conversation.planner import owner_report, progress
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import PLANNER, Answer, Ask, Reply, Turn, in_rows
+from bot.conversation.replies import Ask, Reply, in_rows
+from bot.conversation.roles import PLANNER
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
 from bot.messages import INCOMING
 from engine.language.days import monday_of
 from engine.language.model import Facts, Report
@@ -20,24 +24,26 @@ from engine.refusal import Refusal
 from storage.digests import Digest
 from storage.questions import Question
 
-Job = Mapping[str, Any]
-_REASONS = (
-    "labour",
-    "materials",
-    "equipment",
-    "weather",
-    "prior_work",
-    "information",
-    "inspection",
-    "replanned",
-)
+Reason = Literal[
+    "labour", "materials", "equipment", "weather", "prior_work", "information", "inspection", "replanned"
+]
+
+
+class Reminder(Payload):
+    kind = "reminder"
+
+
+class Missed(Payload):
+    kind = "miss"
+    missed: int  # the task
+    monday: date
 
 
 def takes(turn: Turn, argument: str) -> bool:
     return means(argument, "off") or means(argument, "on") or update.names_scope(turn, argument)
 
 
-def digest(turn: Turn, argument: str) -> Answer:
+def digest(turn: Turn, argument: str) -> Outcome:
     message, project = turn.message, turn.opened.project
     if message.platform == TERMINAL:
         raise Refusal("digest.not_here")
@@ -52,17 +58,17 @@ def digest(turn: Turn, argument: str) -> Answer:
             return turn.reply("digest.off")
         turn.store.digests.switch_on(Digest(project, message.platform, message.chat, asked, scope))
         lines = [turn.say("digest.on", timezone=turn.project.timezone)]
-        lines += [turn.say("digest.on_planner")] if turn.roles() & PLANNER else []
+        lines += [turn.say("digest.on_planner")] if turn.roles & PLANNER else []
         return Reply("\n".join([*lines, turn.say("digest.how")]))
 
     return change
 
 
-def walk(turn: Turn, job: Job) -> Answer:
+def walk(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     return update.begin(turn, job["scope"], for_all=not turn.message.private) or []
 
 
-def report(turn: Turn, job: Job) -> Answer:
+def report(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     end = date.fromisoformat(job["day"])
     ledger = ledger_of(turn)
     days = [mention.sent for task in ledger.tasks for mention in task.mentions]
@@ -71,18 +77,18 @@ def report(turn: Turn, job: Job) -> Answer:
     return owner_report.run(turn, {"through": job["day"]}) if has_news else []
 
 
-def reminder(turn: Turn, _: Job) -> Answer:
+def reminder(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     counts = {
         "review": len(review.waiting(turn)),
-        "progress": len(ledger_of(turn).pending(turn.today)) if turn.roles() & PLANNER else 0,
+        "progress": len(ledger_of(turn).pending(turn.today)) if turn.roles & PLANNER else 0,
     }
     waiting = [name for name, count in counts.items() if count]
     text = "\n".join(turn.say(f"digest.awaits_{name}", count=counts[name]) for name in waiting)
-    return Reply(text, Ask("reminder", {}, [turn.options(*waiting)], typed=False)) if waiting else []
+    return Reply(text, Ask(Reminder(), [turn.options(*waiting)], typed=False)) if waiting else []
 
 
-def answer_reminder(turn: Turn, question: Question, value: str) -> Answer:
-    if value == "review":
+def answer_reminder(turn: Turn, _: Question[Reminder], answer: Literal["review", "progress"]) -> Outcome:
+    if answer == "review":
         return review.review(turn, "")
     turn.require(PLANNER)
     return progress.progress(turn, "")
@@ -99,24 +105,20 @@ def _ask_why(turn: Turn, monday: date, after: int, lead: str = "") -> list[Reply
         return [Reply(lead)] if lead else []
     task, day = missed[0].task, questions.when(turn, missed[0].due)
     text = turn.say("digest.missed", task=short(task.label), date=day, count=len(missed))
-    rows = in_rows(turn.options(*_REASONS, "skip"), 3)
-    ask = Ask("miss", {"missed": task.id, "monday": monday.isoformat()}, rows, typed=False)
+    rows = in_rows(turn.options(*get_args(Reason), "skip"), 3)
+    ask = Ask(Missed(missed=task.id, monday=monday), rows, typed=False)
     return [Reply(f"{lead}\n\n{text}".strip(), ask)]
 
 
-def misses(turn: Turn, job: Job) -> Answer:
+def misses(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     return _ask_why(turn, monday_of(date.fromisoformat(job["day"])) - timedelta(7), 0)
 
 
-def answer_miss(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
-    task, monday = (
-        turn.store.tasks.get(turn.project.id, question.data["missed"]),
-        date.fromisoformat(question.data["monday"]),
-    )
-    if value == "skip":
+def answer_miss(turn: Turn, question: Question[Missed], answer: Reason | Literal["skip"]) -> Outcome:
+    task, monday = turn.store.tasks.get(turn.project.id, question.data.missed), question.data.monday
+    if answer == "skip":
         return _ask_why(turn, monday, task.id) or turn.reply("chat.left_as_is")
-    reason = question.options[value]
+    reason = question.options[answer]
 
     def change() -> list[Reply]:
         reports.note(turn, task, reason, Report(task.text, Facts(reason=reason), turn.today))

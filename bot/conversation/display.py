@@ -2,14 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
-from typing import TYPE_CHECKING
 
+from engine.documents.formats import day
 from engine.plans.model import Activity, Schedule
 from prompts.catalog import Language, say
-
-if TYPE_CHECKING:  # `tieback inspect` shows a summary without loading the conversation
-    from bot.conversation.turn import Turn
 
 _PATH_WIDTH = 64
 
@@ -17,10 +13,6 @@ _PATH_WIDTH = 64
 def short(text: str, width: int = 120) -> str:
     text = " ".join(text.split())
     return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"
-
-
-def day(when: date, language: Language) -> str:
-    return f"{when.day} {say('chat.months', language).split()[when.month - 1]} {when.year}"
 
 
 def percent(value: float) -> str:
@@ -41,7 +33,10 @@ def path(activity: Activity) -> str:
 
 
 def numbered(
-    turn: "Turn", activities: Sequence[Activity], notes: Sequence[str] = (), outcomes: Sequence[str] = ()
+    language: Language,
+    activities: Sequence[Activity],
+    notes: Sequence[str] = (),
+    outcomes: Sequence[str] = (),
 ) -> str:
     """Two lines each, and one for an outcome. Those that would read the same also show their dates."""
     looks = Counter((activity.name, path(activity)) for activity in activities)
@@ -49,7 +44,7 @@ def numbered(
     for number, activity in enumerate(activities, 1):
         details = [activity.id, path(activity)]
         if looks[activity.name, path(activity)] > 1:
-            details.append(" – ".join(day(d, turn.language) for d in (activity.start, activity.finish) if d))
+            details.append(" – ".join(day(d, language) for d in (activity.start, activity.finish) if d))
         note = f" · {notes[number - 1]}" if notes else ""
         lines += [f"{number}. {short(activity.name)}{note}", f"     {' · '.join(filter(None, details))}"]
         lines += [f"     {outcomes[number - 1]}"] if outcomes else []

@@ -1,6 +1,9 @@
 """`help`: the words that this person may use, on one screen, and a line on each when asked."""
 
-from bot.conversation.turn import ADMIN, ANYONE, FIELD, PLANNER, Command, Reply, Turn
+from bot.conversation.kinds import Command
+from bot.conversation.replies import Reply
+from bot.conversation.roles import ADMIN, ANYONE, FIELD, PLANNER
+from bot.conversation.turn import Turn
 from engine.language.words import plain, spellings
 
 _GROUPS = ("site", "planning", "tender", "general")
@@ -32,7 +35,7 @@ def _introduction(turn: Turn, roles: frozenset[str]) -> list[str]:
 
 
 def show(turn: Turn, commands: tuple[Command, ...], word: str) -> Reply:
-    roles = turn.roles()
+    roles = turn.roles
     theirs = tuple(each for each in commands if each.roles & roles)
     if asked := named(theirs, word):
         return Reply(

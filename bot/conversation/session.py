@@ -1,30 +1,40 @@
 """Takes a stored message or job to its one transaction: the change, the replies, and "done"."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
 from bot.conversation import actions
 from bot.conversation.admin import invitations
 from bot.conversation.field import linking
-from bot.conversation.posting import post, queue
-from bot.conversation.routing.router import Route, route
-from bot.conversation.turn import Reply, Turn, language_of
+from bot.conversation.outcome import Later, Outcome, Within, waited_for
+from bot.conversation.posting import Outdated, post, queue
+from bot.conversation.replies import Reply
+from bot.conversation.roles import ANYONE
+from bot.conversation.router import Route, projects_named, route
+from bot.conversation.turn import Turn
 from bot.messages import INCOMING, Incoming
 from bot.runtime.floods import MOST_WAITING, Allowance
-from bot.runtime.slow import Slow
+from bot.runtime.lanes import attempt
 from bot.runtime.workshop import Workshop
+from engine.language.words import language_of
 from engine.refusal import Refusal
 from prompts.catalog import say
 from storage.database import may_pass
-from storage.inbox import Job, Received
+from storage.inbox import Received
+from storage.jobs import Job
 from storage.people import Person
 from storage.store import Store
 
 log = logging.getLogger(__name__)
 # What keeps taking the process down is given up: a message sooner, as its crashes also interrupt jobs.
 _MOST_CRASHES, _MOST_JOB_STARTS = 3, 5
+_MOST_TURNS = 3  # for one message, while its project keeps changing under it
+
+# A message's way to its commit. It yields the slow work that it needs, and is sent that work when it is done.
+Steps = Generator[Later, Future[Outcome], None]
 
 
 class Conversation:
@@ -33,24 +43,23 @@ class Conversation:
         self._strangers = Allowance(each=5, together=60, seconds=60)
         self._flood_warnings = Allowance(each=1, together=60, seconds=60)
 
-    def foresee(self, waiting: Sequence[Received]) -> None:
+    def read_ahead(self, waiting: Sequence[Received]) -> None:
         """Has the model read the tasks of all these messages in one call. A wrong guess costs only time."""
         tasks = []
-        for message in (INCOMING.validate_json(each.message) for each in waiting):
-            if message.text and (person := self._sender(message)):
-                with suppress(Exception, Slow):  # the message's handler will meet the same, and deal with it
-                    turn = self._turn(message, person)
-                    index = self.workshop.index(turn.opened)
-                    tasks += [(index, text) for text in linking.likely_tasks(turn, message.text)]
-        if tasks:
-            with suppress(Exception):
-                self.workshop.loaded.matcher.foresee(tasks)
+        with suppress(Exception):  # each message's own turn will meet the same fault, and deal with it
+            for message in (INCOMING.validate_json(each.message) for each in waiting):
+                turn = self._turn(message) if message.text else None
+                if turn and turn.version and self._is_open(turn) and (index := turn.opened.index):
+                    with suppress(Refusal):
+                        tasks += [(index, text) for text in linking.likely_tasks(turn, message.text)]
+            if tasks:
+                self.workshop.loaded.matcher.read_ahead(tasks)
 
     def turn_away(self, message: Incoming) -> None:
         if self._sender(message) and self._flood_warnings.take((message.platform, message.sender)):
             self.refuse(message, Refusal("chat.flood", limit=MOST_WAITING), lambda: True)
 
-    def handle(self, received: Received) -> None:
+    def handle(self, received: Received) -> Steps:
         message = INCOMING.validate_json(received.message)
         finish = partial(self.store.inbox.finish, received.id)
         give_up = partial(
@@ -61,9 +70,8 @@ class Conversation:
             give_up()
             return
         try:
-            if person := self._sender(message):
-                turn = self._turn(message, person)
-                self._run(turn, lambda: route(turn, received.upload), finish)
+            if self._sender(message):
+                yield from self._run(message, lambda turn: route(turn, received.upload), finish)
             else:
                 self._meet_stranger(message, finish)
         except BaseException as error:
@@ -74,18 +82,17 @@ class Conversation:
 
     def run_job(self, job: Job) -> None:
         message = INCOMING.validate_json(job.message)
-        finish = partial(self.store.inbox.finish_job, job.id)
+        finish = partial(self.store.jobs.finish, job.id)
         person, kind = self._sender(message), actions.JOBS[job.kind]
         if not person or job.starts > _MOST_JOB_STARTS:
             return self.refuse(message, Refusal("chat.failed" if person else "access.stranger"), finish)
-        turn = self._turn(message, person)
 
-        def plan() -> Route:
-            turn.switch_to(job.project)
-            return Route(kind.roles, partial(kind.run, turn, job.data))
+        def plan(turn: Turn) -> Route:
+            turn = turn.switched_to(job.project, kind.roles)
+            return Route(turn, kind.roles, partial(kind.run, turn, job.data))
 
         try:
-            return self._run(turn, plan, finish)
+            return _here_and_now(self._run(message, plan, finish))
         except BaseException as error:
             if not _is_fault(error):
                 raise
@@ -103,18 +110,24 @@ class Conversation:
     def _sender(self, message: Incoming) -> Person | None:
         return self.store.people.by_account(message.platform, message.sender)
 
-    def _turn(self, message: Incoming, person: Person) -> Turn:
+    def _turn(self, message: Incoming) -> Turn | None:
         def report(text: str) -> None:
-            queue(self.store, message, Reply(text))
+            with self.store.transaction():
+                queue(self.store, message, Reply(text))
             self._on_reply()
 
-        projects = self.store.projects
-        project = (
-            projects.current(person)
-            if message.private
-            else projects.get(projects.of_group(message.platform, message.chat))
-        )
-        return Turn(self.store, self.workshop, message, person, project, report)
+        if not (person := self._sender(message)):
+            return None
+        if message.private:
+            current = self.store.projects.current(person)
+            project = current.id if current else None
+        else:
+            project = self.store.projects.of_group(message.platform, message.chat)
+        turn = Turn(self.store, self.workshop, message, person, None, ANYONE, None, report)
+        return turn.of_project(project)
+
+    def _is_open(self, turn: Turn) -> bool:
+        return not turn.version or self.workshop.is_open(turn.project.id, turn.version)
 
     def _meet_stranger(self, message: Incoming, finish: Callable[[], bool]) -> None:
         with self.store.transaction():
@@ -128,20 +141,59 @@ class Conversation:
                 queue(self.store, message, welcome or Reply(say(refusal, language_of(message.language))))
         self._on_reply()
 
-    def _run(self, turn: Turn, plan: Callable[[], Route], finish: Callable[[], bool]) -> None:
+    def _run(self, message: Incoming, plan: Callable[[Turn], Route], finish: Callable[[], bool]) -> Steps:
+        """A turn that no longer holds at its commit has changed nothing, and a new one begins."""
         try:
-            chosen = plan()
-            turn.require(chosen.roles)
-            answer = chosen.run()
-            with self.store.transaction():
-                if finish():
-                    turn.recheck()
-                    post(turn, answer)
+            for _ in range(_MOST_TURNS):
+                if not (turn := self._turn(message)):
+                    raise Refusal("access.stranger")
+                outcome = yield from self._answered(turn, plan)
+                with suppress(Outdated), self.store.transaction():
+                    if finish():
+                        post(turn, outcome)
+                    break
+            else:
+                raise Refusal("schedules.changed_meanwhile")
         except Refusal as refusal:
-            self.refuse(turn.message, refusal, finish)
+            self.refuse(message, refusal, finish)
         self._on_reply()
+
+    def _answered(
+        self, turn: Turn, plan: Callable[[Turn], Route]
+    ) -> Generator[Later, Future[Outcome], Outcome]:
+        """What takes seconds to load is waited for before the handler runs."""
+        for other in (turn.of_project(project) for project in projects_named(turn)):
+            if other.belongs and not self._is_open(other):
+                # A failure is left to the handlers that need the schedule, so that a new one can be sent.
+                yield Later("loading", partial(_open, other))
+        with self.store.reading():
+            chosen = plan(turn)
+            chosen.turn.require(chosen.roles)
+        if chosen.matches and chosen.turn.takes_tasks and not self.workshop.can_match(chosen.turn.opened):
+            (yield Later("loading", partial(_prepare, chosen.turn))).result()
+        with self.store.reading():
+            outcome = chosen.run()
+        return Within(chosen.turn, (yield from waited_for(outcome)))
+
+
+def _open(turn: Turn) -> Outcome:
+    _ = turn.opened
+    return []
+
+
+def _prepare(turn: Turn) -> Outcome:
+    turn.workshop.prepare(turn.opened)
+    return []
+
+
+def _here_and_now(steps: Steps) -> None:
+    """A job has a thread of its own, so its slow work needs no lane."""
+    with suppress(StopIteration):
+        later = next(steps)
+        while True:
+            later = steps.send(attempt(later.work, Future()))
 
 
 def _is_fault(error: BaseException) -> bool:
     """Whether trying again would not help. A panic in a library written in Rust is no `Exception`."""
-    return not (isinstance(error, Slow | KeyboardInterrupt | SystemExit) or may_pass(error))
+    return not (isinstance(error, GeneratorExit | KeyboardInterrupt | SystemExit) or may_pass(error))

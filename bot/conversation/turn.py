@@ -1,71 +1,122 @@
-"""What a handler is given, and what it gives back."""
+"""What a handler is given: one message, and the world as it stood when its turn began."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import date, datetime
-from typing import Any
+from functools import cached_property
+from typing import Self
 from zoneinfo import ZoneInfo
 
-from bot.messages import File, Incoming
+from bot.conversation.payloads import Done
+from bot.conversation.replies import Ask, Option, Reply
+from bot.conversation.roles import ADMIN, ANYONE, FIELD, ROLES, Roles
+from bot.messages import Incoming
 from bot.runtime.workshop import OpenSchedule, Workshop
+from engine.language.words import language_of
 from engine.refusal import Refusal
 from prompts.catalog import Language, say
 from storage.people import Person
 from storage.projects import Project
-from storage.questions import Question
 from storage.reports import Said
 from storage.store import Store
 from storage.uploads import Upload
 
-ROLES = ("field", "planner", "client", "committee")
-ADMIN, ANYONE = frozenset({"admin"}), frozenset({"known"})
-FIELD, PLANNER = frozenset({"field", "planner"}), frozenset({"planner"})
-CLIENT, TENDER = frozenset({"client"}), frozenset({"client", "committee"})
 
-
-@dataclass(frozen=True, slots=True)
-class Option:
-    value: str
-    label: str
-
-
-@dataclass(frozen=True, slots=True)
-class Ask:
-    kind: str
-    data: dict[str, Any]
-    rows: Sequence[Sequence[Option]] = ()
-    typed: bool = True  # False for a handy button, such as Undo, that must not capture the next message
-    batch: str = ""  # to take the place of a question among several
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    text: str
-    ask: Ask | None = None
-    file: File | None = None
-    private: bool = False  # never shown in a group
-    to: int | None = None  # someone other than the sender, in their private chat
-
-
-Replies = Reply | Sequence[Reply]
-Change = Callable[[], Replies]  # runs inside the transaction, so it may write, and must not call a model
-Answer = Replies | Change
-
-
-@dataclass
+@dataclass(frozen=True)
 class Turn:
     store: Store
     workshop: Workshop
     message: Incoming
     person: Person
     chosen: Project | None  # the group's project, the question's, or the one that the person is working in
+    roles: Roles
+    version: int | None  # of the project's schedule
     report: Callable[[str], None]  # tells the sender at once how a long job is going
-    answered: list[tuple[Question, str]] = field(default_factory=list)
-    jobs: list[tuple[str, dict[str, Any], bool]] = field(default_factory=list)
-    photos: list[Upload] = field(default_factory=list)  # evidence for the reports of this turn
-    replaces: list[Said] = field(default_factory=list)  # the reports that they correct
-    required: frozenset[frozenset[str]] = frozenset()  # each check that was passed, to be made again
+    photos: tuple[Upload, ...] = ()  # evidence for the reports of this turn
+    corrects: tuple[Said, ...] = ()  # the reports that they replace
+
+    def of_project(self, project: int | None) -> Self:
+        """The same message in another project, with the roles and the schedule that hold there now."""
+        store = self.store
+        chosen, roles = store.projects.get(project), ANYONE
+        if store.people.is_admin(self.person.id):
+            roles |= {*ADMIN, *ROLES}
+        elif chosen:
+            roles |= store.projects.roles(chosen.id, self.person.id)
+        current = chosen and store.schedules.current(chosen.id)
+        return replace(self, chosen=chosen, roles=roles, version=current.id if current else None)
+
+    def switched_to(self, project: int | None, allowed: Roles) -> Self:
+        """For a message that names its own project. In a group, only the group's may be spoken of."""
+        if project != self.project_id and not self.message.private:
+            raise Refusal("chat.stale_button")
+        turn = self if project == self.project_id else self.of_project(project)
+        turn.require(allowed)
+        return turn
+
+    def as_if_from(self, person: int) -> Self:
+        """For writing to someone else: their roles, their language, and the account that they last used."""
+        platform, user, language = self.store.contacts.of(person)
+        message = Incoming(
+            platform, self.message.event, "", user, self.message.sent_at, language=language, private=False
+        )
+        return replace(self, message=message, person=self.store.people.get(person)).of_project(
+            self.project_id
+        )
+
+    def still_holds(self) -> bool:
+        now = self.of_project(self.project_id)
+        return (now.project_id, now.roles, now.version) == (self.project_id, self.roles, self.version)
+
+    def require(self, allowed: Roles) -> None:
+        if not self.roles & allowed:
+            if not self.chosen and allowed != ADMIN:
+                raise self._no_project()
+            names = [self.say(f"access.role_{role}") for role in sorted(allowed)]
+            raise Refusal("access.not_allowed", roles=self.say("chat.or").join(names))
+
+    @property
+    def belongs(self) -> bool:
+        """Whether the sender has any role in the chosen project, which in a group they need not."""
+        return self.roles != ANYONE
+
+    @property
+    def takes_tasks(self) -> bool:
+        return bool(self.roles & FIELD and self.version)
+
+    @property
+    def project_id(self) -> int | None:
+        return self.chosen.id if self.chosen else None
+
+    @property
+    def project(self) -> Project:
+        if not self.chosen:
+            raise self._no_project()
+        return self.chosen
+
+    def _no_project(self) -> Refusal:
+        return Refusal("access.no_project" if self.message.private else "access.unbound_group")
+
+    @cached_property
+    def opened(self) -> OpenSchedule:
+        project = self.project.id
+        if not self.version:
+            raise Refusal("schedules.none_yet")
+        return self.workshop.open(project, self.version)
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.project.timezone))
+
+    @property
+    def today(self) -> date:
+        """The day on site when the message was sent."""
+        return self.local(self.message.sent_at).date()
+
+    @property
+    def seconds(self) -> float:
+        """When the message was sent, to compare with the time in a payload."""
+        return self.message.sent_at.timestamp()
 
     @property
     def language(self) -> Language:
@@ -77,86 +128,16 @@ class Turn:
     def reply(self, key: str, /, **values: object) -> Reply:
         return Reply(self.say(key, **values))
 
-    def options(self, *values: str) -> list[Option]:
+    def options(self, *answers: str) -> list[Option]:
         """Buttons named in `buttons.toml`."""
-        return [Option(value, self.say(f"buttons.{value}")) for value in values]
-
-    def roles(self) -> frozenset[str]:
-        """Read afresh each time, so that a removal takes effect at once."""
-        if self.store.people.get(self.person.id).admin:
-            return ANYONE | ADMIN | set(ROLES)
-        return ANYONE | (self.store.projects.roles(self.chosen.id, self.person.id) if self.chosen else set())
-
-    def require(self, allowed: frozenset[str]) -> None:
-        if not self.roles() & allowed:
-            if not self.chosen and allowed != ADMIN:
-                raise self._no_project()
-            names = [self.say(f"access.role_{role}") for role in sorted(allowed)]
-            raise Refusal("access.not_allowed", roles=self.say("chat.or").join(names))
-        self.required |= {allowed}
-
-    def recheck(self) -> None:
-        """The project may have been switched since, or the sender removed during a long job."""
-        for allowed in self.required:
-            self.require(allowed)
-
-    @property
-    def belongs(self) -> bool:
-        """Whether the sender has any role in the chosen project, which in a group they need not."""
-        return self.roles() != ANYONE
-
-    @property
-    def project(self) -> Project:
-        if not self.chosen:
-            raise self._no_project()
-        return self.chosen
-
-    def _no_project(self) -> Refusal:
-        return Refusal("access.no_project" if self.message.private else "access.unbound_group")
-
-    def as_if_from(self, person: int) -> "Turn":
-        """For writing to someone else: their roles, their language, and the account that they last used."""
-        platform, user, language = self.store.contacts.of(person)
-        message = Incoming(
-            platform, self.message.event, "", user, self.message.sent_at, language=language, private=False
-        )
-        return replace(self, message=message, person=self.store.people.get(person))
-
-    def switch_to(self, project: int | None) -> None:
-        """For this turn only. In a group, nothing but the group's own project may be spoken of."""
-        if self.message.private:
-            self.chosen = self.store.projects.get(project)
-        elif project != (self.chosen and self.chosen.id):
-            raise Refusal("chat.stale_button")
-        self.recheck()
-
-    @property
-    def opened(self) -> OpenSchedule:
-        opened = self.workshop.schedule(self.project.id)
-        if not opened:
-            raise Refusal("schedules.none_yet")
-        return opened
-
-    def local(self, moment: datetime) -> datetime:
-        return moment.astimezone(ZoneInfo(self.project.timezone))
-
-    @property
-    def today(self) -> date:
-        """The day on site when the message was sent."""
-        return self.local(self.message.sent_at).date()
-
-    def record(self, kind: str, subject: str) -> int:
-        return self.store.changes.add(self.project.id, self.person.id, kind, subject)
+        return [Option(answer, self.say(f"buttons.{answer}")) for answer in answers]
 
     def undoable(self, text: str, change: int) -> Reply:
-        return Reply(text, Ask("undo", {"change": change}, [self.options("undo")], typed=False))
+        return Reply(text, Ask(Done(change=change), [self.options("undo")], typed=False))
 
-    def close(self, question: Question, answer: str) -> None:
-        self.answered.append((question, answer))
-
-    def start_job(self, kind: str, data: dict[str, Any], holds: bool = False) -> None:
-        """A job that `holds` keeps the sender's later messages waiting, as they may depend on it."""
-        self.jobs.append((kind, data, holds))
+    def record(self, kind: str, subject: str) -> int:
+        """Inside a write. Starts a change, on which the rows that it stores will hang."""
+        return self.store.changes.add(self.project.id, self.person.id, kind, subject)
 
     def reporter(self, key: str, seconds: float) -> Callable[[float], None]:
         """Takes the share of a job that is done, and passes it on to the sender now and then."""
@@ -169,67 +150,3 @@ class Turn:
                 last = time.monotonic()
 
         return report
-
-    @property
-    def _seat(self) -> tuple[int, str, str, bool]:
-        return self.person.id, self.message.platform, self.message.chat, self.message.private
-
-    def last_question(self) -> Question | None:
-        return self.store.questions.last(*self._seat)
-
-    def aside(self) -> Question | None:
-        return self.store.questions.aside(*self._seat)
-
-    def last_batch(self) -> list[Question]:
-        return self.store.questions.latest(*self._seat)
-
-    def replied_to(self) -> Question | None:
-        return self.store.questions.in_message(*self._seat, self.message.reply_to)
-
-    def open_questions(self) -> list[Question]:
-        """The unanswered ones that a typed message here could be for, in the order asked."""
-        latest = self.store.questions.latest(*self._seat, self.message.reply_to)
-        waiting = [question for question in latest if question.answer is None]
-        return sorted(waiting, key=lambda question: question.data.get("position", "").zfill(5))
-
-
-def replies_of(answer: Answer) -> list[Reply]:
-    """Makes the change, if there is one, so it belongs inside the transaction."""
-    replies = answer() if callable(answer) else answer
-    return [replies] if isinstance(replies, Reply) else list(replies)
-
-
-def language_of(code: str) -> Language:
-    return "it" if code.lower().startswith("it") else "en"
-
-
-def in_rows(options: Iterable[Option], width: int) -> list[list[Option]]:
-    listed = list(options)
-    return [listed[start : start + width] for start in range(0, len(listed), width)]
-
-
-@dataclass(frozen=True, slots=True)
-class Command:
-    """Its words in each language, and its line of help, are in `commands.toml` under `name`."""
-
-    name: str
-    roles: frozenset[str]
-    handle: Callable[[Turn, str], Answer]
-    # Without a slash, "review rebar drawings" is a task. This says which arguments make the word a command.
-    takes: Callable[[Turn, str], bool] = lambda turn, argument: False
-
-
-@dataclass(frozen=True, slots=True)
-class QuestionKind:
-    roles: frozenset[str]
-    handle: Callable[[Turn, Question, str], Answer]
-    # Understands typed answers beyond the buttons' labels. None means that the text is no answer.
-    read: Callable[[Turn, Question, str], str | None] = lambda turn, question, text: None
-    repeatable: bool = False  # may be answered again, as a correction
-    shared: bool = False  # anyone in the chat who has the roles may answer
-
-
-@dataclass(frozen=True, slots=True)
-class JobKind:
-    roles: frozenset[str]
-    run: Callable[[Turn, Mapping[str, Any]], Answer]

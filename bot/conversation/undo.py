@@ -1,9 +1,18 @@
-"""`undo` appends a reversal; `change` asks again about a task that is already linked."""
+"""`undo`, and every Undo button: appends a reversal of a change."""
 
+from collections.abc import Sequence
+from typing import Literal
+
+from bot.conversation import history
 from bot.conversation.committee import undoing
-from bot.conversation.field import effects, items, review
+from bot.conversation.field import effects, review
+from bot.conversation.field.items import Items
 from bot.conversation.field.offers import present
-from bot.conversation.turn import CLIENT, FIELD, PLANNER, Answer, Reply, Turn
+from bot.conversation.outcome import Close, Outcome, Within
+from bot.conversation.payloads import Undoable
+from bot.conversation.replies import Reply
+from bot.conversation.roles import CLIENT, FIELD, PLANNER, TENDER
+from bot.conversation.turn import Turn
 from engine.language.words import means, plain
 from engine.progress.model import WHOLE
 from engine.refusal import Refusal
@@ -27,48 +36,47 @@ def _latest(turn: Turn, subject: str) -> Change | None:
     return None
 
 
-def _just_asked(turn: Turn, change: Change) -> bool:
-    last = turn.last_question()
-    return bool(last and last.kind == "undo" and last.data["change"] == change.id)
-
-
 def takes(turn: Turn, subject: str) -> bool:
     return bool(turn.chosen and _latest(turn, subject))
 
 
-def undo(turn: Turn, subject: str) -> Answer:
-    replied_to = turn.replied_to()
+def _just_asked(turn: Turn, change: Change) -> bool:
+    last = history.just_asked(turn, Undoable)
+    return bool(last and change.id in last.data.undoes)
+
+
+def undo(turn: Turn, subject: str) -> Outcome:
+    replied_to = history.of_kind(history.replied_to(turn), Undoable)
     if replied_to and "undo" in replied_to.options and not subject:
         if replied_to.person != turn.person.id:
             raise Refusal("chat.not_yours")
-        turn.switch_to(replied_to.project)
-        return (items.answer if replied_to.kind == "items" else answer)(turn, replied_to, "undo")
-    last = turn.last_question()
-    if last and not subject and (last.kind, last.answer, last.project) == ("items", None, turn.project.id):
-        return items.answer(turn, last, "undo")
+        turn = turn.switched_to(replied_to.project, FIELD | TENDER)
+        return Within(turn, answer(turn, replied_to, "undo"))
+    several = history.just_asked(turn, Items)
+    if several and several.answer is None and not subject:
+        return answer(turn, several, "undo")
     return _reverse(turn, _latest(turn, subject))
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    if value == "change":
-        task = turn.store.tasks.get(turn.project.id, question.data["task"])
-        return present(turn, review.ranked_again(turn, task).as_list())
-    turn.close(question, value)
-    return _reverse(turn, turn.store.changes.standing(turn.project.id, question.data["change"]))
+def answer(turn: Turn, question: Question[Undoable], answer: Literal["undo"]) -> Outcome:
+    changes = [turn.store.changes.standing(turn.project.id, each) for each in question.data.undoes]
+    standing = list(filter(None, changes))
+    reversal = _withdraw(turn, standing) if len(standing) > 1 else _reverse(turn, next(iter(standing), None))
+    return [Close(question, answer), reversal]
 
 
-def answer_linked(turn: Turn, question: Question, value: str) -> Answer:
-    return items.flipped(turn, question, value) or answer(turn, question, value)
+def _withdraw(turn: Turn, reports: Sequence[Change]) -> Outcome:
+    turn.require(FIELD)
+
+    def reverse() -> Reply:
+        for change in reports:
+            turn.store.changes.undo(turn.project.id, turn.person.id, change)
+        return turn.reply("linking.undone_mention", subject="; ".join(each.subject for each in reports))
+
+    return reverse
 
 
-def change_link(turn: Turn, _: str) -> Answer:
-    last = turn.last_question()
-    if not last or last.kind != "known" or last.project != turn.project.id:
-        raise Refusal("linking.change_what")
-    return answer(turn, last, "change")
-
-
-def _reverse(turn: Turn, change: Change | None) -> Answer:
+def _reverse(turn: Turn, change: Change | None) -> Outcome:
     if not change:
         raise Refusal("linking.nothing_to_undo")
     if change.kind in undoing.KINDS:

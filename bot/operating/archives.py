@@ -54,7 +54,7 @@ def pack(store: Store, project: Project, output: BinaryIO, language: Language, l
 
 
 def unpack(file: Path, target: Path) -> None:
-    """Makes a whole database of it. No name in the zip is ever used as a path."""
+    """Rebuilds the database, with its files, from the zip. No name in the zip is ever used as a path."""
     try:
         with ZipFile(file) as archive:
             if _DATABASE not in archive.namelist():

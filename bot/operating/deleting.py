@@ -3,10 +3,10 @@
 import logging
 import re
 
-from bot.conversation.turn import language_of
 from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
 from bot.operating import disk
 from bot.runtime.workshop import Workshop
+from engine.language.words import language_of
 from engine.refusal import Refusal
 from prompts.catalog import say
 from storage import snapshots
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def delete(store: Store, project: int) -> None:
-    """Inside a transaction. Work in hand then finds its row finished, and so commits nothing."""
+    """Call it in a transaction. Work that is under way then finds its row finished, and commits nothing."""
     dropped = [INCOMING.validate_json(message) for message in store.erasure.job_messages(project)]
     for received, stored in store.erasure.open_messages():
         # Left waiting, it would be taken as meant for the sender's next project.

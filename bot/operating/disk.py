@@ -1,4 +1,4 @@
-"""Writing a large file safely: only where there is room, whole or not at all, and over nothing."""
+"""Writes a large file safely: only where there is room, whole or not at all, and never over another."""
 
 import errno
 import os
@@ -28,7 +28,7 @@ def free_bytes(folder: Path) -> int:
 
 
 def require_room(folder: Path, size: int, home: Path | None = None) -> None:
-    """On the disk of `home`, the reserve must remain."""
+    """If the folder is on the same disk as `home`, the reserve must stay free as well."""
     needed = size + (RESERVE if home and folder.stat().st_dev == home.stat().st_dev else 0)
     if (free := free_bytes(folder)) < needed:
         raise Refusal("operating.no_room", folder=folder, needed=megabytes(needed), free=megabytes(free))

@@ -10,7 +10,8 @@ from datetime import datetime, timedelta
 from importlib.util import find_spec
 from pathlib import Path
 
-from bot.channels.checks import Finding, check_slack, check_telegram
+from bot.channels.checks import Finding
+from bot.channels.platforms import PLATFORMS, in_use
 from bot.operating import disk, nightly
 from bot.operating.backups import reading
 from bot.runtime.home import DATABASE
@@ -35,8 +36,7 @@ def examine(settings: Settings, fetch: bool) -> Iterator[Check]:
     logging.disable()  # the SDKs' own reports of a failure may quote a token
     models = settings.model_store()
     subjects = {
-        "slack": _slack(settings),
-        "telegram": _telegram(settings),
+        **{name: _platform(name) for name in PLATFORMS},
         "disk": _disk(settings),
         "database": _database(settings.home / DATABASE),
         "backup": _backup(settings),
@@ -56,29 +56,14 @@ def examine(settings: Settings, fetch: bool) -> Iterator[Check]:
         logging.disable(logging.NOTSET)
 
 
-def _slack(settings: Settings) -> Iterator[Finding]:
-    bot, app = settings.slack_bot_token, settings.slack_app_token
-    if bot and app:
-        yield from asyncio.run(
-            check_slack(bot.get_secret_value(), app.get_secret_value(), settings.slack_api_url)
-        )
-    elif bot or app:
-        yield "fail", say("command.half_slack")
+def _platform(name: str) -> Iterator[Finding]:
+    used = in_use()
+    if name in used:
+        yield from asyncio.run(used[name].check())
+    elif used:
+        yield "ok", say("doctor.unused")
     else:
-        yield _unused(settings, "Slack")
-
-
-def _telegram(settings: Settings) -> Iterator[Finding]:
-    if token := settings.telegram_token:
-        yield from asyncio.run(check_telegram(token.get_secret_value(), settings.telegram_api_url))
-    else:
-        yield _unused(settings, "Telegram")
-
-
-def _unused(settings: Settings, platform: str) -> Finding:
-    if settings.slack_bot_token or settings.telegram_token:
-        return "ok", say("doctor.unused")
-    return "warn", say("doctor.no_token", page=platform.lower())
+        yield "warn", say("doctor.no_token", page=name)
 
 
 def _existing(folder: Path) -> Path:
@@ -174,6 +159,6 @@ def _models(models: ModelStore, fetch: bool) -> Iterator[Finding]:
 def _fetch(models: ModelStore, name: str) -> None:
     try:
         models.fetch(name)
-    except Exception as error:  # the hub's client passes on those of its transports
+    except Exception as error:  # The hub's client also raises the errors of its HTTP libraries.
         reason = getattr(error, "strerror", None) or type(error).__name__
         raise Refusal("doctor.not_fetched", name=name, error=reason) from error

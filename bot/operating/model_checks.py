@@ -7,13 +7,13 @@ from engine.speech import whisper
 
 
 def base_models() -> dict[str, str | None]:
-    """Each with the fingerprint that its adapter expects. Whisper has no adapter."""
+    """Each model's name, and the fingerprint that its adapter expects. Whisper has no adapter."""
     adapters = map(Adapter.shipped, ("encoder", "gpt2", "grid"))
     return {**{adapter.base: adapter.fingerprint for adapter in adapters}, whisper.BASE: None}
 
 
 def check(store: ModelStore, name: str, expected: str | None) -> None:
-    """Never downloads."""
+    """Uses only what is on this host, and never downloads."""
     if not (folder := store.find(name)):
         raise Refusal("doctor.model_missing", name=name)
     in_cache = folder.parent.name == "snapshots"

@@ -1,4 +1,4 @@
-"""The nightly backup. Its files' names, not a timer, know whether tonight's has been made."""
+"""The nightly backup. The names of its files show whether tonight's has been made."""
 
 import hashlib
 import logging
@@ -25,7 +25,7 @@ class Nightly:
         self._failed_at: datetime | None = None
 
     def files(self) -> list[Path]:
-        """Its own, oldest first."""
+        """This installation's nightly backups, oldest first."""
         own = re.compile(rf"{self._prefix}\d{{8}}-\d{{6}}\.db")
         return sorted(file for file in self._folder.glob("*.db") if own.fullmatch(file.name))
 

@@ -77,7 +77,7 @@ def _alone(home: Path) -> Iterator[None]:
 
 @contextmanager
 def _workplace(home: Path) -> Iterator[Path]:
-    """On the database's disk, so that the last step is a rename."""
+    """A temporary path on the database's disk, so that the last step is only a rename."""
     folder = home / ".restoring"
     shutil.rmtree(folder, ignore_errors=True)  # left by a restore that was killed
     folder.mkdir(mode=0o700)
@@ -88,7 +88,7 @@ def _workplace(home: Path) -> Iterator[Path]:
 
 
 def _set_aside(database: Path) -> Path | None:
-    """With its log, which holds its latest changes and would corrupt the database that takes its place."""
+    """Moves the log too: it holds the latest changes, and would corrupt the restored database."""
     if not (files := [file for file in snapshots.with_journals(database) if file.exists()]):
         return None
     folder = Path(mkdtemp(prefix=f"replaced-{datetime.now().strftime(disk.STAMP)}-", dir=database.parent))

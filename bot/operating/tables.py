@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
-from io import BytesIO
 from zoneinfo import ZoneInfo
 
-import xlsxwriter
-
-from engine.documents.row_heights import row_height
+from engine.documents.workbooks import Book, Cell
 from engine.grid.editing import settle
 from engine.grid.writing.workbook import grid_workbook
 from engine.plans.model import Activity
@@ -15,7 +12,7 @@ from prompts.catalog import Language, say
 from storage.projects import Project
 from storage.store import Store
 
-Rows = Iterable[Sequence[str | float | date | None]]
+Rows = Iterable[Sequence[Cell]]
 _WIDTHS = {
     "activities": (14, 44, 40, 13, 13, 9),
     "links": (46, 26, 14, 44, 16, 18),
@@ -111,29 +108,8 @@ class _Sheets:
 
 
 def _workbook(sheets: Mapping[str, Rows], language: Language) -> bytes:
-    content = BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        cell = {"valign": "top", "align": "left", "text_wrap": True}
-        plain, heading = book.add_format(cell), book.add_format(cell | {"bold": True, "bg_color": "#E3EBF3"})
-        looks: dict[type, object] = {
-            date: book.add_format(cell | {"num_format": "d mmm yyyy"}),
-            datetime: book.add_format(cell | {"num_format": "d mmm yyyy hh:mm"}),
-        }
-        for name, rows in sheets.items():
-            title, *columns = say(f"operating.sheet_{name}", language).split("|")
-            sheet, widths, row = book.add_worksheet(title), _WIDTHS[name], 0
-            for column, (caption, width) in enumerate(zip(columns, widths, strict=True)):
-                sheet.set_column(column, column, width + 2)
-                sheet.write_string(0, column, caption, heading)
-            for row, values in enumerate(rows, 1):
-                sheet.set_row(
-                    row, row_height((each if isinstance(each, str) else "" for each in values), widths)
-                )
-                for column, value in enumerate(values):
-                    write = sheet.write_string if isinstance(value, str) else sheet.write
-                    write(row, column, value, looks.get(type(value), plain))
-            sheet.autofilter(0, 0, row, len(columns) - 1)
-            sheet.freeze_panes(1, 0)
-            sheet.set_landscape()
-            sheet.fit_to_pages(1, 0)
-    return content.getvalue()
+    book = Book()
+    for name, rows in sheets.items():
+        title, *headings = say(f"operating.sheet_{name}", language).split("|")
+        book.table(title, zip(headings, _WIDTHS[name], strict=True), rows, filtered=True)
+    return book.save()

@@ -9,12 +9,11 @@ from bot.channels import terminal
 from bot.channels.files import kind_of
 from bot.channels.inert import inert
 from bot.conversation.session import Conversation
-from bot.conversation.turn import language_of
 from bot.messages import Attachment, File
 from bot.runtime.postman import outgoing
 from bot.runtime.worker import Worker
 from bot.runtime.workshop import Workshop
-from engine.language.words import first_word, means
+from engine.language.words import first_word, language_of, means
 from engine.refusal import Refusal
 from prompts.catalog import Language, say
 from storage.store import Store
@@ -66,7 +65,8 @@ class Chat:
             self._show(
                 "\n".join([terminal.render(message), *([self._save(message.file)] if message.file else [])])
             )
-            self.store.outbox.finish(queued, "", [])
+            with self.store.transaction():  # a job reports its progress from within its read-only turn
+                self.store.outbox.finish(queued, "", [])
 
     def _save(self, file: File) -> str:
         try:

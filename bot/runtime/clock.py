@@ -1,5 +1,6 @@
-"""Queues the scheduled messages. The database, not the scheduler, knows which have been queued."""
+"""All timed work. What has been done is recorded on disk, so a restart repeats nothing."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -8,13 +9,16 @@ from zoneinfo import ZoneInfo
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from bot.messages import INCOMING
+from bot.operating.deleting import sweep
+from bot.operating.nightly import Nightly
 from bot.runtime.workshop import Workshop
+from bot.settings import Settings
 from engine.progress.timetable import due, site_calendar
 from storage.store import Store
 
 
 def queue_due(store: Store, workshop: Workshop, now: datetime) -> None:
-    """Each becomes a job in the name of whoever switched it on, so their roles are checked when it runs."""
+    """Queues each due digest as a job of the person who switched it on, so their roles are checked."""
     zones = {project.id: ZoneInfo(project.timezone) for project in store.projects.all()}
     for digest in store.digests.all():
         if digest.project not in zones or not (opened := workshop.schedule(digest.project)):
@@ -27,17 +31,31 @@ def queue_due(store: Store, workshop: Workshop, now: datetime) -> None:
             with store.transaction():
                 if moment >= asked.sent_at and store.digests.claim(digest, kind, moment.date()):
                     data = {"scope": digest.scope, "day": moment.date().isoformat()}
-                    store.inbox.add_job(place, digest.project, stored, f"digest_{kind}", data, False)
+                    store.jobs.add(place, digest.project, stored, f"digest_{kind}", data, False)
 
 
-def start(store: Store, workshop: Workshop, wake: Callable[[], None]) -> Callable[[], None]:
-    """Looks at once, to catch up, and then every minute. Returns what stops it."""
+def start(
+    store: Store, workshop: Workshop, settings: Settings, wake: Callable[[], None]
+) -> Callable[[], None]:
+    """Runs each job at once, to catch up, and then every minute. Returns the function that stops them."""
+    nightly = Nightly(settings)
 
-    def look() -> None:
+    def queue_digests() -> None:
         queue_due(store, workshop, datetime.now(UTC))
         wake()
 
+    def back_up_and_sweep() -> None:
+        # These share a job because the sweep cannot wipe the database while a backup reads it.
+        nightly.run_if_due(datetime.now())
+        sweep(store, workshop)
+
+    # A long backup skips its next turns. That is intended, so it needs no warning every minute.
+    logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
     scheduler = BackgroundScheduler(timezone=UTC)
-    scheduler.add_job(look, "interval", minutes=1, next_run_time=datetime.now(UTC), misfire_grace_time=None)
+    for job in (queue_digests, back_up_and_sweep):
+        scheduler.add_job(
+            job, "interval", minutes=1, next_run_time=datetime.now(UTC), misfire_grace_time=None
+        )
     scheduler.start()
+    # Nothing waits for a backup: `tieback serve` ends with `os._exit`, and the next start makes it again.
     return lambda: scheduler.shutdown(wait=False)

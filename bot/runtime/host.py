@@ -19,7 +19,7 @@ def share_cores() -> None:
     gc.set_threshold(20_000, 20, 20)
 
 
-def give_way(steps: int) -> None:
+def lower_priority(steps: int) -> None:
     """Lowers the calling thread's priority, on Linux, where a thread has one of its own."""
     if sys.platform == "linux":
         os.nice(steps)

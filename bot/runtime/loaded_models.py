@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from bot.runtime.slow import slowly
 from engine.grid.criteria import built_in
 from engine.grid.model import Criterion
 from engine.models.store import ModelStore
@@ -26,12 +25,13 @@ class LoadedModels:
         self._loading = threading.Lock()  # transformers can neither be imported nor load on two threads
 
     def _once(self, name: str, load: Callable[[], T]) -> T:
-        def load_alone() -> T:
+        if not self.has(name):
             with self._loading:
                 self._models[name] = self._models.get(name) or load()
-                return cast(T, self._models[name])
+        return cast(T, self._models[name])
 
-        return self._models.get(name) or slowly("loading", name, load_alone)
+    def has(self, name: str) -> bool:
+        return self._models.get(name) is not None
 
     @property
     def matcher(self) -> "Matcher":

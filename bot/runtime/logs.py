@@ -7,7 +7,7 @@ import threading
 from collections.abc import Sequence
 from urllib.parse import quote
 
-_TICKET = re.compile(r"(?<=ticket=)[\w%-]+")  # in the address of Slack's socket, which it opens to anyone
+_TICKET = re.compile(r"(?<=ticket=)[\w%-]+")  # Anyone who has this ticket can open Slack's socket.
 
 
 class RedactingFormatter(logging.Formatter):

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 from bot.channels.base import Channel, ChannelDown, Undeliverable
 from bot.channels.pacing import Backoff
@@ -68,19 +69,16 @@ class Postman:
 
     def _due(self) -> list[tuple[tuple[str, int], Callable[[int], Awaitable[None]]]]:
         platform = self._channel.platform
-        return [
-            *((("in", each.id), partial(self._fetch, each)) for each in self._store.inbox.to_fetch(platform)),
-            *(
-                (("out", each), partial(self._deliver, each))
-                for each in self._store.outbox.first_in_line(platform)
-            ),
-        ]
+        files, replies = self._store.inbox.to_fetch(platform), self._store.outbox.first_in_line(platform)
+        fetches = [(("in", each.id), partial(self._fetch, each)) for each in files]
+        deliveries = [(("out", each), partial(self._deliver, each)) for each in replies]
+        return [*fetches, *deliveries]
 
     async def _persist(self, key: tuple[str, int], step: Callable[[int], Awaitable[None]]) -> None:
-        backoff, tries = Backoff(), 0
-        while True:
+        backoff = Backoff()
+        for tries in count(1):
             try:
-                await step(tries := tries + 1)
+                await step(tries)
                 break
             except ChannelDown:
                 raise
@@ -96,7 +94,8 @@ class Postman:
         name = message.attachment.name
         try:
             content = await self._channel.download(message.attachment)
-            return await asyncio.to_thread(self._worker.fetched, received.id, name, content)
+            await asyncio.to_thread(self._worker.fetched, received.id, name, content)
+            return
         except Refusal as refused:
             refusal = refused
         except Exception as error:
@@ -105,7 +104,7 @@ class Postman:
             refusal = Refusal("channels.no_room" if may_pass(error) else "channels.file_gone", name=name)
         finish = partial(self._store.inbox.finish, received.id)
         await asyncio.to_thread(self._worker.conversation.refuse, message, refusal, finish)
-        return self._worker.wake()
+        self._worker.wake()
 
     async def _deliver(self, number: int, _tries: int) -> None:
         if not (queued := await asyncio.to_thread(self._store.outbox.get, number)):
@@ -120,7 +119,7 @@ class Postman:
         self._worker.wake()  # the recipient's next message may have waited for this
 
     def _may_read(self, queued: Queued) -> bool:
-        """A private message about a project goes only to one who is a member at that moment."""
+        """A private or unasked message goes out only if its reader still belongs to the project."""
         message = outgoing(queued)
         if queued.project is None or not (message.private or message.unasked):
             return True
@@ -138,7 +137,7 @@ class Postman:
 
 
 async def _stored(write: Callable[[], None]) -> None:
-    """Waits out a full disk. Slack would give up on its message, and a reply would be sent over and over."""
+    """Retries while the disk is full. Failing would lose a Slack message, or send a reply many times."""
     backoff = Backoff()
     while True:
         try:

@@ -36,21 +36,26 @@ def judged(store: Store, judge: Judge, project: int, links: Sequence[Link]) -> l
         (Link(twins[key], text, context), share)
         for key, text, context, share in store.scopes.choices(project, twins)
     ]
-    parts = _parts(store, project, activities)
-    return [
-        judge.repeating(link, scope, parts[link.activity.key])
-        for link, scope in zip(links, judge.scopes(links, choices), strict=True)
-    ]
+    return _with_repeats(judge, links, judge.scopes(links, choices), _parts(store, project, activities))
+
+
+def _with_repeats(judge: Judge, links: Sequence[Link], scopes: Sequence[Scope], parts: Parts) -> list[Scope]:
+    """Each link is compared with the earlier parts of its activity, those of this batch included."""
+    found = []
+    for link, scope in zip(links, scopes, strict=True):
+        found.append(judge.repeating(link, scope, parts[link.activity.key]))
+        if link.task and not scope.whole:
+            parts[link.activity.key][link] = found[-1]
+    return found
 
 
 def judge_stored(store: Store, judge: Judge, project: int, links: Sequence[tuple[int, Link]]) -> None:
     """For links that were stored without a judgement, each with its change, oldest first."""
-    parts: Parts = defaultdict(dict)
-    rows = []
-    for (change, link), scope in zip(links, judge.scopes([link for _, link in links]), strict=True):
-        key = link.activity.key
-        scope = judge.repeating(link, scope, parts[key])
-        rows.append((change, link.task, key, scope))
-        if not scope.whole:
-            parts[key][link] = scope
-    store.scopes.add(rows)
+    alone = [link for _, link in links]
+    scopes = _with_repeats(judge, alone, judge.scopes(alone), defaultdict(dict))
+    rows = [
+        (change, link.task, link.activity.key, scope)
+        for (change, link), scope in zip(links, scopes, strict=True)
+    ]
+    with store.transaction():
+        store.scopes.add(rows)

@@ -5,13 +5,13 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from bot.channels.base import Channel
+from bot.channels.base import Menu, Platform
+from bot.channels.platforms import in_use
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.conversation import actions
 from bot.conversation.admin import invitations
 from bot.conversation.admin.language import LANGUAGES
 from bot.conversation.session import Conversation
-from bot.operating import upkeep
 from bot.runtime import clock
 from bot.runtime.home import only_one, open_store
 from bot.runtime.host import share_cores
@@ -28,38 +28,22 @@ from storage.store import Store
 _SECONDS_TO_FINISH = 10
 
 
-def _channels(settings: Settings) -> list[Channel]:
-    channels: list[Channel] = []
-    if bool(settings.slack_bot_token) != bool(settings.slack_app_token):
-        raise Refusal("command.half_slack")
-    if settings.slack_bot_token and settings.slack_app_token:
-        from bot.channels.slack import SlackChannel
-
-        tokens = settings.slack_bot_token.get_secret_value(), settings.slack_app_token.get_secret_value()
-        channels.append(SlackChannel(*tokens, settings.slack_api_url))
-    if settings.telegram_token:
-        from bot.channels.telegram import TelegramChannel
-
-        menu: dict[str, Sequence[tuple[str, str]]] = {
-            language: [
-                (say(f"commands.{c.name}_words", language).split(",")[0], say(f"commands.{c.name}", language))
-                for c in actions.COMMANDS
-            ]
-            for language in LANGUAGES
-        }
-        channels.append(
-            TelegramChannel(settings.telegram_token.get_secret_value(), settings.telegram_api_url, menu)
-        )
-    if not channels:
-        raise Refusal("command.no_tokens")
-    return channels
+def _menu() -> Menu:
+    return {
+        language: [
+            (say(f"commands.{c.name}_words", language).split(",")[0], say(f"commands.{c.name}", language))
+            for c in actions.COMMANDS
+        ]
+        for language in LANGUAGES
+    }
 
 
 def serve(settings: Settings) -> None:
-    tokens = settings.slack_bot_token, settings.slack_app_token, settings.telegram_token
-    configure_logging([token.get_secret_value() for token in tokens if token])
+    if not (platforms := list(in_use().values())):
+        raise Refusal("command.no_tokens")
+    configure_logging([secret for platform in platforms for secret in platform.secrets()])
     share_cores()
-    asyncio.run(_serve(settings))
+    asyncio.run(_serve(settings, platforms))
 
 
 def _offer_admin_code(store: Store) -> None:
@@ -74,8 +58,9 @@ def _offer_admin_code(store: Store) -> None:
         print(say("command.admin_code", code=code), file=sys.stderr, flush=True)
 
 
-async def _serve(settings: Settings) -> None:
-    channels, loop = _channels(settings), asyncio.get_running_loop()
+async def _serve(settings: Settings, platforms: Sequence[Platform]) -> None:
+    channels = [platform.channel(_menu()) for platform in platforms]
+    loop = asyncio.get_running_loop()
     with only_one("serve", settings.home):
         store = open_store(settings.home)
         _offer_admin_code(store)
@@ -91,13 +76,11 @@ async def _serve(settings: Settings) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
         worker.start()
-        stop_clock = clock.start(store, conversation.workshop, worker.wake)
-        stop_upkeep = upkeep.start(store, conversation.workshop, settings)
+        stop_clock = clock.start(store, conversation.workshop, settings, worker.wake)
         running = asyncio.gather(*(postman.run() for postman in postmen))
         running.add_done_callback(lambda _: stop.set())
         await stop.wait()
         stop_clock()
-        stop_upkeep()
         await asyncio.to_thread(worker.stop, _SECONDS_TO_FINISH)
         if running.done():
             running.result()

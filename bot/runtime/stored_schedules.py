@@ -23,7 +23,8 @@ def load(store: Store, version: int) -> Schedule:
     if not (read := _read_again(store, older)):
         return stored
     timed = _with_times(stored, read)
-    store.schedules.rewrite(version, timed)
+    with store.transaction():
+        store.schedules.rewrite(version, timed)
     return timed
 
 

@@ -3,16 +3,17 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from bot.conversation.session import Conversation
+from bot.conversation.outcome import Later, Outcome
+from bot.conversation.session import Conversation, Steps
 from bot.messages import INCOMING, Incoming
 from bot.runtime.floods import MOST_UNDELIVERED, MOST_WAITING
-from bot.runtime.host import give_way, return_memory
+from bot.runtime.host import lower_priority, return_memory
 from bot.runtime.lanes import Lanes
-from bot.runtime.slow import Results, Slow, hurrying
 from storage.database import may_pass
 from storage.inbox import Received
 
@@ -27,8 +28,11 @@ class Worker:
         self._changed = threading.Condition()
         self._wakings = 0
         self._stopping = False
-        self._lanes: Lanes | None = None  # until it is started, all work is done on the caller's thread
-        self._parked: dict[int, Results] = {}  # the slow work of each message that has asked for some
+        self._lanes = Lanes(on_done=self.wake)
+        self._waiting: dict[int, tuple[Future[Outcome], Steps | None]] = {}  # for slow work, by message
+        self._backlog: int | None = (
+            None  # limits undelivered replies, once there is a postman to deliver them
+        )
         self._last_served = ""
         self._store.inbox.count_crashes(platforms)
 
@@ -50,57 +54,66 @@ class Worker:
 
     def answer_waiting(self) -> bool:
         """One message of each sender, so that a flood from one does not starve the rest."""
-        busy = [
-            number for number, results in self._parked.items() if not all(r.done() for r in results.values())
-        ]
-        waiting = self._store.inbox.ready(self._platforms, busy, MOST_UNDELIVERED if self._lanes else None)
-        self._batch([each for each in waiting if not each.crashes])
-        for received in waiting:
+        busy = [number for number, (work, _) in self._waiting.items() if not work.done()]
+        ready = self._store.inbox.ready(self._platforms, busy, self._backlog)
+        if not ready and self._waiting:  # deleting a project also finishes its waiting messages
+            still_open = dict(self._store.erasure.open_messages())
+            self._waiting = {number: each for number, each in self._waiting.items() if number in still_open}
+        fresh = [each for each in ready if not each.crashes and each.id not in self._waiting]
+        if len(fresh) > 1:
+            with self._store.inbox.in_hand(fresh):
+                self.conversation.read_ahead(fresh)
+        for received in ready:
             if not self._stopping:
-                self._answer(received)
+                self._advance(received)
                 self.wake()
-        return bool(waiting)
+        return bool(ready)
 
-    def _batch(self, waiting: Sequence[Received]) -> None:
-        if len(waiting) > 1:
-            with self._store.inbox.in_hand(waiting), hurrying({}):
-                self.conversation.foresee(waiting)
-
-    def _answer(self, received: Received) -> None:
-        results = self._parked.pop(received.id, {})
-        try:
-            with self._store.inbox.in_hand([received]), hurrying(results if self._lanes else None):
-                self.conversation.handle(received)
-        except Slow as slow:
-            assert self._lanes
-            # Should loading end the process, the message that happened to need it is not to blame.
-            work = slow.work if slow.lane == "loading" else partial(self._on_behalf_of, received, slow.work)
-            self._parked[received.id] = results | {slow.key: self._lanes.ask(slow.lane, slow.key, work)}
-
-    def _on_behalf_of(self, received: Received, work: Callable[[], object]) -> object:
+    def _advance(self, received: Received) -> None:
+        """Takes a message to its commit, or to the next slow work that it has to wait for."""
+        done, steps = self._waiting.pop(received.id, (None, None))
         with self._store.inbox.in_hand([received]):
-            return work()
+            try:
+                later = (
+                    steps.send(done) if steps and done else next(steps := self.conversation.handle(received))
+                )
+            except StopIteration:
+                return
+        self._waiting[received.id] = (
+            self._lanes.run(later.lane, partial(self._work_for, received, later)),
+            steps,
+        )
+
+    def _work_for(self, received: Received, later: Later) -> Outcome:
+        # Should loading end the process, the message that happened to need it is not to blame.
+        with self._store.inbox.in_hand([] if later.lane == "loading" else [received]), self._store.reading():
+            return later.work()
 
     def run_next_job(self) -> bool:
-        if job := self._store.inbox.start_job(self._platforms, rather_not=self._last_served):
+        if job := self._store.jobs.start(self._platforms, rather_not=self._last_served):
             self._last_served = job.sender
             self.conversation.run_job(job)
             self.wake()
             return_memory()
         return job is not None
 
-    def drain(self) -> None:
-        """Does all that waits, on the caller's thread."""
-        while self.answer_waiting() or self.run_next_job():
-            pass
+    def drain(self, jobs: bool = True) -> None:
+        """Does all that waits, with messages and jobs on the caller's thread."""
+        while True:
+            pending = [work for work, _ in self._waiting.values() if not work.done()]
+            if self.answer_waiting() or (jobs and not pending and self.run_next_job()):
+                continue
+            if not pending:
+                return
+            wait(pending, return_when=FIRST_COMPLETED)
 
     def start(self) -> None:
         self._store.inbox.forget_events(before=datetime.now(UTC) - _EVENTS_LAST)
-        self._lanes = Lanes(on_done=self.wake)
+        self._backlog = MOST_UNDELIVERED
         steps = self.conversation.workshop.warm_up_steps()
-        models, *_ = [self._lanes.when_idle("loading", partial(_warm_up, step)) for step in steps]
-        # While the models load, a message is in hand for so long that any kill would be blamed on it again.
-        self._parked = {number: {"models": models} for number in self._store.inbox.suspects()}
+        models, *_ = [self._lanes.run("loading", partial(_warm_up, step), when_idle=True) for step in steps]
+        # A message that was in hand at a crash waits for the models, so that a kill now is not blamed on it.
+        self._waiting = dict.fromkeys(self._store.inbox.suspects(), (models, None))
         self._messages = threading.Thread(
             target=self._repeat, args=[self.answer_waiting], name="messages", daemon=True
         )
@@ -113,7 +126,7 @@ class Worker:
         self.wake()
         self._messages.join(seconds)
         if not self._messages.is_alive():
-            self._store.inbox.put_down(list(self._parked))
+            self._store.inbox.put_down(list(self._waiting))
 
     def wake(self) -> None:
         with self._changed:
@@ -121,7 +134,7 @@ class Worker:
             self._changed.notify_all()
 
     def _work_on_jobs(self) -> None:
-        give_way(10)
+        lower_priority(10)
         self._repeat(self.run_next_job)
 
     def _repeat(self, step: Callable[[], bool]) -> None:
@@ -139,8 +152,9 @@ class Worker:
                     self._changed.wait()
 
 
-def _warm_up(step: Callable[[], object]) -> None:
+def _warm_up(step: Callable[[], object]) -> Outcome:
     try:
         step()
     except Exception as error:  # each message that needs it will try again, and say so
         log.error("A model or schedule did not load: %s", error)
+    return []

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from bot.runtime import scoping, stored_schedules
 from bot.runtime.loaded_models import LoadedModels
-from bot.runtime.slow import slowly
 from engine.grid.model import Criterion
 from engine.matching.model import Example, Match, Query
 from engine.matching.outline import outline_of
@@ -40,7 +39,8 @@ class OpenSchedule:
     schedule: Schedule
     index: "ScheduleIndex | None" = None
     judged: bool = False  # whether each of its links has been judged as whole or part
-    indexing: threading.Lock = field(default_factory=threading.Lock)
+    links_read: int = 0  # the matcher has read the links up to this change
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
     @cached_property
     def by_key(self) -> dict[str, Activity]:
@@ -80,7 +80,7 @@ class Workshop:
 
     def _warm_up_schedule(self, project: int) -> None:
         if self._activities_held() < 0.8 * _MOST_ACTIVITIES and (opened := self.schedule(project)):
-            self.index(opened)
+            self.prepare(opened)
 
     def _warm_up_scorer(self, criteria: tuple[Criterion, ...]) -> None:
         self.loaded.project_scorer(criteria, None).score(["warm up"])
@@ -89,52 +89,52 @@ class Workshop:
         return sum(len(each.schedule.activities) for each in list(self._open.values()))
 
     def schedule(self, project: int) -> OpenSchedule | None:
-        if not (version := self._store.schedules.current(project)):
-            return None
-        opened = self._held(project, version.id) or slowly(
-            "loading", ("schedule", version.id), partial(self._load, project, version.id)
-        )
+        """The current one."""
+        version = self._store.schedules.current(project)
+        return self.open(project, version.id) if version else None
+
+    def is_open(self, project: int, version: int) -> bool:
+        opened = self._open.get(project)
+        return bool(opened and opened.version == version and opened.judged)
+
+    def open(self, project: int, version: int) -> OpenSchedule:
+        """Takes seconds, unless it `is_open`."""
+        opened = self._open.get(project)
+        if not opened or opened.version != version:
+            opened = OpenSchedule(project, version, stored_schedules.load(self._store, version))
+            _study(opened.schedule)
         self.keep(opened)
         if not opened.judged:
-            self._judge_stored(opened)
+            with opened.lock:
+                self._judge_stored(opened)
         return opened
+
+    def can_match(self, opened: OpenSchedule) -> bool:
+        """Whether a match would be quick. Many links are new when a whole look-ahead was just accepted."""
+        unread = self._store.tasks.decisions_after(opened.project, opened.links_read)
+        return bool(opened.index) and self.loaded.has("scope") and unread <= _FEW_LINKS
+
+    def prepare(self, opened: OpenSchedule) -> None:
+        """Does what `can_match` is waiting for."""
+        self._judge(opened)
+        self.match(opened, [])
 
     def _judge(self, opened: OpenSchedule) -> Judge:
         return Judge(self.loaded.scope_model, twins_of(opened.schedule))
 
     def _judge_stored(self, opened: OpenSchedule) -> None:
         project, store = opened.project, self._store
-
-        def unjudged() -> list[tuple[int, int, str]]:
-            return [each for each in store.scopes.unjudged(project) if each[2] in opened.by_key]
-
-        def judge() -> None:
-            links = [
-                (change, scoping.link_of(store.tasks.get(project, task), opened.by_key[key]))
-                for change, task, key in unjudged()
-            ]
+        links = [
+            (change, scoping.link_of(store.tasks.get(project, task), opened.by_key[key]))
+            for change, task, key in store.scopes.unjudged(project)
+            if key in opened.by_key
+        ]
+        if links:
             scoping.judge_stored(store, self._judge(opened), project, links)
-
-        if unjudged():
-            slowly("loading", ("scopes", opened.version), judge)
         opened.judged = True
 
     def scopes(self, opened: OpenSchedule, links: Sequence[Link]) -> list[Scope]:
-        if not links:
-            return []
-        work = partial(scoping.judged, self._store, self._judge(opened), opened.project, links)
-        return work() if len(links) <= _FEW_LINKS else slowly("loading", (opened.version, *links), work)
-
-    def _held(self, project: int, version: int) -> OpenSchedule | None:
-        opened = self._open.get(project)
-        return opened if opened and opened.version == version else None
-
-    def _load(self, project: int, version: int) -> OpenSchedule:
-        if not (opened := self._held(project, version)):
-            opened = OpenSchedule(project, version, stored_schedules.load(self._store, version))
-            _study(opened.schedule)
-            self.keep(opened)
-        return opened
+        return scoping.judged(self._store, self._judge(opened), opened.project, links) if links else []
 
     def keep(self, opened: OpenSchedule) -> None:
         with self._opening:
@@ -162,12 +162,9 @@ class Workshop:
         return index
 
     def index(self, opened: OpenSchedule) -> "ScheduleIndex":
-        def build() -> "ScheduleIndex":
-            with opened.indexing:
-                opened.index = opened.index or self.build_index(opened.project, opened.schedule)
-                return opened.index
-
-        return opened.index or slowly("loading", ("index", opened.version), build)
+        with opened.lock:
+            opened.index = opened.index or self.build_index(opened.project, opened.schedule)
+            return opened.index
 
     def examples(self, project: int) -> list[Example]:
         return self._store.tasks.examples(project)
@@ -179,12 +176,17 @@ class Workshop:
         examples: Sequence[Example] | None = None,
         limit: int = 5,
     ) -> list[Match]:
-        index, matcher = self.index(opened), self.loaded.matcher
+        newest, learned = self._store.changes.newest(), self._store.projects.learned(opened.project, RANKER)
         links = self.examples(opened.project) if examples is None else examples
-        if len(matcher.unread(index, links)) > _FEW_LINKS:  # as when a whole look-ahead was accepted
-            slowly("loading", ("links", opened.version), partial(matcher.memory, index, links))
-        learned = self._store.projects.learned(opened.project, RANKER)
-        return matcher.match(index, queries, links, learned, limit)
+        matches = self.loaded.matcher.match(self.index(opened), queries, links, learned, limit)
+        opened.links_read = newest
+        return matches
+
+    def idle_lines(self, opened: OpenSchedule, lines: Sequence[str]) -> frozenset[str]:
+        """Those that the matcher takes for small talk. Few are even ranked."""
+        suspects = self.loaded.matcher.may_be_chatter(self.index(opened), lines)
+        matches = self.match(opened, list(map(Query, suspects))) if suspects else []
+        return frozenset(line for line, match in zip(suspects, matches, strict=True) if match.chatter)
 
     def suggester(self, opened: OpenSchedule) -> "Suggester":
         matcher = self.loaded.with_gpt2

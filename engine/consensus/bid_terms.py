@@ -18,7 +18,7 @@ def _words(name: str) -> list[str]:
 
 
 def read_terms(text: str, total: int) -> tuple[tuple[str, ...], Rules]:
-    """Commas part the bids only where nothing else does, as a firm's name may have one."""
+    """A firm's name may hold a comma, so commas separate bids only where nothing else does."""
     parts = re.split(r"[;\n]" if re.search(r"[;\n]", text) else r",(?!\d)", text)
     bids, said = [], dict[str, str]()
     for part in filter(None, (" ".join(part.split()) for part in parts)):
@@ -52,7 +52,7 @@ def _rules(said: dict[str, str], total: int) -> Rules:
     if "threshold" in said:
         figure, _, when = said["threshold"].partition(" ")
         threshold, when = typed.number(figure), plain(when)
-        # Rulings differ on when it applies, so with a rescaling there is no default.
+        # Rulings differ on whether a threshold comes before rescaling, so the user must say.
         known = when in _words("before") + _words("after") or not (when or rules.get("rescaling"))
         if threshold is None or "%" in figure or threshold > total or not known:
             raise Refusal("bidding.how_threshold")

@@ -7,6 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from engine.consensus.comparing import Weights
+from engine.documents.formats import percent
 from engine.grid.model import Criterion
 from engine.grid.writing.chart import as_png
 from prompts.catalog import Language
@@ -41,7 +42,7 @@ def side_by_side(
     wrapped = [textwrap.fill(name, 32, max_lines=2, placeholder="…") for name in names]
     axes.set_yticks(range(len(order)), wrapped, fontsize=9.5, linespacing=0.95, parse_math=False)
     axes.set(ylim=(len(order) - 0.5, -0.5), xlim=(0, None), axisbelow=True)
-    axes.xaxis.set_major_formatter("{x:g}%")
+    axes.xaxis.set_major_formatter(lambda value, _: percent(value, language))
     axes.grid(axis="x", color="#e5e5e5")
     axes.tick_params(length=0)
     axes.spines[["top", "right", "bottom"]].set_visible(False)

@@ -25,7 +25,7 @@ def rank_agreement(one: Weights, other: Weights) -> float | None:
 
 
 def distance(one: Weights, other: Weights) -> float:
-    """The points of 100 that would have to move, to turn one into the other."""
+    """How many points out of 100 must move to turn one set of weights into the other."""
     return sum(abs(a - b) for a, b in zip(one, other, strict=True)) / 2
 
 

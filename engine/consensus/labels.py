@@ -1,7 +1,7 @@
 """Where members' labels agree, and how far."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from engine.consensus.model import Agenda, Mark, Marks
 
@@ -20,12 +20,19 @@ def majority(members: Collection[Marks], item: int) -> Mark | None:
 
 def kappa(agenda: Agenda, members: Collection[Marks]) -> float | None:
     """Fleiss' kappa, over the yes or no of each sentence and each objective that anyone used."""
-    from statsmodels.stats.inter_rater import fleiss_kappa  # type: ignore[import-untyped]
-
     used = {code for marks in members for mark in marks.values() for code in mark.codes}
     votes = [
         sum(code in marks[item].codes for marks in members) for item in range(agenda.size) for code in used
     ]
-    if sum(votes) in (0, len(votes) * len(members)):
+    if len(members) < 2 or sum(votes) in (0, len(votes) * len(members)):
         return None
-    return float(fleiss_kappa([[yes, len(members) - yes] for yes in votes]))
+    return fleiss_kappa([[yes, len(members) - yes] for yes in votes])
+
+
+def fleiss_kappa(counts: Sequence[Sequence[int]]) -> float:
+    """`counts` has a row for each subject, with the number of raters who chose each category."""
+    raters = sum(counts[0])
+    ratings = raters * len(counts)
+    observed = sum(n * (n - 1) for row in counts for n in row) / (ratings * (raters - 1))
+    by_chance = sum((sum(category) / ratings) ** 2 for category in zip(*counts, strict=True))
+    return (observed - by_chance) / (1 - by_chance)

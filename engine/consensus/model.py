@@ -6,7 +6,7 @@ from typing import Literal
 from engine.grid.model import Criterion
 
 Kind = Literal["labels", "weights", "bids"]
-GROUP = 0  # stands for a person, in what the committee agreed together
+GROUP = 0  # the person id under which the committee's agreed marks are kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ Marks = dict[int, Mark]  # by the item's position
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """As the tender states them."""
+    """The scoring rules that the tender states."""
 
     rescaling: int = 0  # 1 by criterion, 2 by criterion and then the total
     threshold: float = 0

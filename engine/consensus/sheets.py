@@ -1,15 +1,12 @@
 """A round as a workbook, to fill in and send back. Each row says whose it is, so rows may be sorted."""
 
-import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xlsxwriter import Workbook
-
 from engine.consensus import typed
 from engine.consensus.model import Agenda, Mark, Marks, Round
-from engine.documents.row_heights import row_height
+from engine.documents.workbooks import TEXT, TO_FILL, Book
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.named_columns import headers
 from engine.refusal import Refusal
@@ -25,8 +22,8 @@ class Table:
     note: str
     columns: Sequence[tuple[str, int]]  # headings and widths
     rows: Sequence[Sequence[Cell]]
-    to_fill: int = 0  # how many of the last columns
-    most: float = 0  # the greatest number that the first of them takes
+    to_fill: int = 0  # how many of the last columns are left to fill in
+    most: float = 0  # the greatest number allowed in the first column to fill in
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,32 +34,17 @@ class Returned:
 
 
 def workbook(title: str, tables: Sequence[Table]) -> bytes:
-    saved = io.BytesIO()
-    with Workbook(saved, {"in_memory": True}) as book:
-        cell = {"text_wrap": True, "valign": "top", "align": "left", "border": 1, "border_color": "#D9D9D9"}
-        head = book.add_format(cell | {"bold": True, "bg_color": "#E3EBF3"})
-        plain, figure = book.add_format(cell), book.add_format(cell | {"bg_color": "#FFF8DC"})
-        text = book.add_format(cell | {"bg_color": "#FFF8DC", "num_format": "@"})
-        for table in tables:
-            sheet, entry = book.add_worksheet(table.name), len(table.columns) - table.to_fill
-            sheet.write_string(0, 0, title, book.add_format({"bold": True}))
-            sheet.write_string(1, 0, table.note)
-            for column, (heading, width) in enumerate(table.columns):
-                sheet.set_column(column, column, width)
-                sheet.write_string(2, column, heading, head)
-            for row, cells in enumerate(table.rows, 3):
-                sheet.set_row(row, row_height(cells, (width for _, width in table.columns)))
-                for column, each in enumerate(cells):
-                    look = plain if column < entry else figure if column == entry and table.most else text
-                    (sheet.write_string if isinstance(each, str) else sheet.write)(row, column, each, look)
-            if table.most:
-                rule = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": table.most}
-                sheet.data_validation(3, entry, 2 + len(table.rows), entry, rule)
-            sheet.freeze_panes(3, 0)
-            sheet.set_landscape()
-            sheet.set_paper(9)
-            sheet.fit_to_pages(1, 0)
-    return saved.getvalue()
+    book = Book()
+    for table in tables:
+        entry = len(table.columns) - table.to_fill
+        looks = dict.fromkeys(range(entry, len(table.columns)), TO_FILL | TEXT)
+        if table.most:
+            looks[entry] = TO_FILL
+        sheet = book.table(table.name, table.columns, table.rows, above=(title, table.note), looks=looks)
+        if table.most:
+            rule = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": table.most}
+            sheet.data_validation(3, entry, 2 + len(table.rows), entry, rule)
+    return book.save()
 
 
 def answer_sheet(

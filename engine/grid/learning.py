@@ -86,7 +86,7 @@ class _Kernel:
 def most_telling(seen: Seen, known: int, worth: Array, count: int) -> list[int]:
     """Of the sentences after the first `known`, those whose labels would remove most doubt about the rest.
 
-    `worth` says how much each of them matters. Once one is chosen its twins have little left to tell.
+    `worth` says how much each of them matters. Choosing one makes similar sentences less useful.
     """
     likeness = _Kernel(seen.vectors, seen.ngrams).among(seen.vectors, seen.ngrams)
     taught = likeness[:known, :known] + _NOISE * np.eye(known)

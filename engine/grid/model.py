@@ -92,7 +92,7 @@ class Row:
     criterion: Criterion
     parts: tuple[Criterion, ...]  # itself, or all that were merged into it
     stated: float  # the summed confidence
-    tenths: int  # of a percent. They sum to 1,000.
+    tenths: int  # tenths of a percent, which sum to 1,000 over the rows
     points: int  # they sum to the grid's total
     pin: Edit | None
 

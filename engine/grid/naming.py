@@ -2,12 +2,17 @@
 
 import re
 
+import simplemma
+from rapidfuzz.distance import Prefix
+
 from engine.grid import codes as typed
 from engine.grid.model import Criterion, Grid, Row
+from engine.language.text import stem
 from engine.language.words import plain, spellings
 
+_QUESTIONS, _LONGEST_QUESTION = ("why", "groups", "least", "top", "weight"), 16
 _CODE = re.compile(r"([A-Za-z]{1,3})\.?(\d{1,3})\b\)?")
-_STEM = 6
+_SAME_FAMILY = 6  # opening letters that "sustainable" and "sustainability" must share
 
 
 def leading_codes(grid: Grid, text: str) -> tuple[list[str], str]:
@@ -21,7 +26,12 @@ def row_code(grid: Grid, code: str) -> str:
 
 def _stems(text: str) -> set[str]:
     words = set(re.findall(r"[^\W\d]{3,}", plain(text))) - spellings("grid.filler_words")
-    return {word.rstrip("aeios")[:_STEM] for word in words}
+    # The stemmer knows only English endings, so Italian words go to their dictionary form first.
+    return {stem(plain(simplemma.lemmatize(word, lang="it"))) for word in words}
+
+
+def _among(word: str, stems: set[str]) -> bool:
+    return word in stems or any(Prefix.similarity(word, each) >= _SAME_FAMILY for each in stems)
 
 
 def rows_named(grid: Grid, text: str) -> list[Row]:
@@ -32,19 +42,32 @@ def rows_named(grid: Grid, text: str) -> list[Row]:
     if codes or _CODE.search(text):
         return [row for row in grid.rows if codes & set(row.codes)]
     asked = _stems(text)
-    asked |= {
-        stem
-        for row in grid.rows
-        for stem in _stems(" ".join(row.criterion.name.values()))
-        if len(stem) > 4 and stem in plain(text)
-    }
+    # A word of a name may stand inside a longer one, as "light" does in "daylight".
+    named = {each for row in grid.rows for each in _stems(" ".join(row.criterion.name.values()))}
+    asked |= {each for each in named if len(each) > 4 and each in plain(text) and not _among(each, asked)}
 
     def fit(criterion: Criterion) -> int:
         name, group, description = (
             _stems(" ".join(each.values()))
             for each in (criterion.name, criterion.group, criterion.description)
         )
-        return sum(4 if stem in name else 3 if stem in group else stem in description for stem in asked)
+        return sum(
+            4 if _among(word, name) else 3 if _among(word, group) else _among(word, description)
+            for word in asked
+        )
 
     fits = [max(map(fit, (row.criterion, *row.parts))) for row in grid.rows]
     return [row for row, each in zip(grid.rows, fits, strict=True) if each and each == max(fits)]
+
+
+def question_kind(text: str) -> str | None:
+    """A brief may speak of what weighs most, too: a question is short, and asks or opens with its cue."""
+    words = re.findall(r"\w+", plain(text))
+    said = f" {' '.join(words)} "
+    for kind in _QUESTIONS if len(words) <= _LONGEST_QUESTION else ():
+        for cue in spellings(f"grid.{kind}_cues"):
+            if said.startswith(f" {cue} ") or (
+                f" {cue} " in said and (text.endswith("?") or len(words) <= 5)
+            ):
+                return kind
+    return None

@@ -20,7 +20,7 @@ from engine.models.store import ModelStore
 Agreed = Mapping[str, Collection[str]]  # sentences, with the codes that they state
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REMEMBERED, _MOST_CANDIDATES = 20_000, 1500
-# A score that counts by itself; or the least that counts, if it comes this near to the sentence's best.
+# A score counts above the first value, or above the second if it is this near to the sentence's best.
 _SURE, _LEAST, _OF_BEST = 0.25, 0.1, 0.85
 # How sure it must be that a sentence states any aim. Labelling raises that score, for boilerplate too.
 _GATE_BY_LESSONS = (0, 30, 100, 300), (0, 0.3, 0.55, 0.65)
@@ -28,7 +28,7 @@ _FOR_THE_RARE = 0.3  # the power by which an objective with few examples is rais
 
 
 class BaseReader:
-    """The encoder as its makers trained it. The shipped adapter knows schools, and would bend other aims."""
+    """The encoder as its makers trained it. The shipped adapter would bias it towards schools."""
 
     def __init__(self, store: ModelStore) -> None:
         model, tokenizer = store.base(BASE)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
+from engine.documents.formats import decimal
 from engine.grid.model import Grid, Labels, Row
 from prompts.catalog import Language
 
@@ -46,4 +47,4 @@ def by_group(grid: Grid, language: Language) -> dict[str, list[Row]]:
 
 
 def shown(tenths: int, language: Language) -> str:
-    return f"{tenths // 10}{',' if language == 'it' else '.'}{tenths % 10}%"
+    return f"{decimal(tenths / 10, language, 1)}%"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
+from engine.documents.months import MONTHS_IN_CHAT
 from engine.refusal import Refusal
 
 
@@ -18,13 +19,6 @@ _WEEKDAYS = _numbered(
     " sunday|domenica|domingo",
     0,
 )
-_MONTHS = _numbered(
-    "january|jan|gennaio|gen|enero february|feb|febbraio|febrero march|mar|marzo april|apr|aprile|abril"
-    " may|maggio|mag|mayo june|jun|giugno|giu|junio july|jul|luglio|lug|julio august|aug|agosto"
-    " september|sept|sep|settembre|septiembre october|oct|ottobre|ott|octubre"
-    " november|nov|novembre|noviembre december|dec|dicembre|dic|diciembre",
-    1,
-)
 _OFFSETS = _numbered(
     "day_before_yesterday|l'altro_ieri|anteayer yesterday|yday|last_night|ieri|ayer|anoche"
     " today|this_morning|this_afternoon|tonight|oggi|stamattina|hoy|esta_manana"
@@ -37,7 +31,7 @@ _WEEKS = _numbered(
     " next_week|settimana_prossima|prossima_settimana|proxima_semana",
     -1,
 )
-_MONTH, _NTH = "|".join(_MONTHS), "(?:st|nd|rd|th)"
+_MONTH, _NTH = "|".join(MONTHS_IN_CHAT), "(?:st|nd|rd|th)"
 _PLACES = r"level|lvl|floor|zone|area|building|bldg|piano|unit|phase"
 _NO_PLACE = "".join(rf"(?<!{word} )" for word in _PLACES.split("|"))
 DAY = re.compile(
@@ -110,7 +104,7 @@ def _readings(found: re.Match[str], today: date, past: bool) -> Iterator[date]:
         pairs = [((today.month + step - 1) % 12 + 1, nth)]
     else:
         year = int(found["y"]) if found["y"] else None
-        pairs = [(_MONTHS[found["m"] or found["m2"]], int(found["d"] or found["d2"]))]
+        pairs = [(MONTHS_IN_CHAT[found["m"] or found["m2"]], int(found["d"] or found["d2"]))]
     for month, day in pairs:
         days = []
         for each in [year] if year else range(today.year - 1, today.year + 2):

@@ -1,4 +1,4 @@
-"""Splits one breath into its items, and "F/R/P" into its steps."""
+"""Splits one sentence into its items, and "F/R/P" into its steps."""
 
 import re
 from collections.abc import Set

@@ -10,11 +10,11 @@ from functools import cache
 from importlib.resources import files
 
 from engine.language.stated import read_stated
-from engine.language.text import fold
+from engine.language.text import fold, stem
 from engine.lexicon.entries import packages, site_chat
 
 PARAGRAPH, DOUBTFUL = 0.0, -3.0  # above the second, a task is offered the other reading too
-_STEM, _MOST_PER_WORD, _EVEN_LENGTH = 6, 2.5, 13
+_MOST_PER_WORD, _EVEN_LENGTH = 2.5, 13
 _CHAT_REPEATS = 8  # the lexicon has few ways to report work, beside its many kinds of work
 # The lexicon is terse, so its want of these words says nothing about a task that is written out in full.
 _LINKING = re.compile(
@@ -24,7 +24,13 @@ _LINKING = re.compile(
 
 def _stems(text: str) -> list[str]:
     words = re.findall(r"[^\W\d_]+|\d+|%", fold(text))
-    return ["0" if word[0].isdigit() else word[:_STEM] for word in words if not _LINKING.fullmatch(word)]
+    return ["0" if word[0].isdigit() else stem(word) for word in words if not _LINKING.fullmatch(word)]
+
+
+def _field_messages(language: str) -> list[str]:
+    written = files("engine.language").joinpath("data", "messages").iterdir()
+    marked = (file.read_text("utf-8") for file in written if file.name.startswith(f"{language}-"))
+    return [re.sub(r"(?m)^\S+\t|\[\w+\||\\n", " ", text) for text in marked]
 
 
 def _log_odds(language: str, tasks: list[str]) -> dict[str, float]:
@@ -32,7 +38,7 @@ def _log_odds(language: str, tasks: list[str]) -> dict[str, float]:
     briefs = [file.read_text("utf-8") for file in written if file.name.endswith(f"-{language}.txt")]
     chat = [each for kind in ("frames", "outside", "chatter") for each in site_chat()[kind][language]]
     in_briefs = Counter(_stems(re.sub(r"\[.*", "", "\n".join(briefs))))
-    in_tasks = Counter(_stems("\n".join(tasks + _CHAT_REPEATS * chat)))
+    in_tasks = Counter(_stems("\n".join(tasks + _CHAT_REPEATS * chat + _field_messages(language))))
     brief_words, task_words = in_briefs.total(), in_tasks.total()
     prior = 0.5 / brief_words
     odds = {
@@ -58,7 +64,7 @@ def paragraph_odds(text: str) -> float:
     # A list of tasks is as long as one of its lines. A hard-wrapped sentence runs on to its full stop.
     units = (len(re.findall(r"[.;!?](?:\s|$)", text)) or len(lines)) if len(lines) > 1 else 1
     length = len(text.split()) / units
-    evidence = max(_evidence(), key=lambda known: sum(stem in known for stem in stems))
-    wording = sum(evidence.get(stem, 0.0) for stem in stems) / len(stems)
+    evidence = max(_evidence(), key=lambda known: sum(each in known for each in stems))
+    wording = sum(evidence.get(each, 0.0) for each in stems) / len(stems)
     reports_progress = len(stems) < 40 and read_stated(text).percent is not None
     return 8 * (wording - 0.2) + 4 * math.log(min(length, 30) / _EVEN_LENGTH) - 4 * reports_progress

@@ -3,7 +3,7 @@
 from functools import cache
 
 from engine.language.text import fold
-from prompts.catalog import catalog
+from prompts.catalog import Language, catalog
 
 
 def plain(text: str) -> str:
@@ -24,3 +24,7 @@ def means(text: str, word: str) -> bool:
 def first_word(text: str) -> tuple[str, str]:
     head, *rest = text.split(maxsplit=1) or [""]
     return head, "".join(rest).strip()
+
+
+def language_of(code: str) -> Language:
+    return "it" if code.lower().startswith("it") else "en"

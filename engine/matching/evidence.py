@@ -19,7 +19,7 @@ from engine.matching.vocabulary import Vocabulary
 from engine.matching.wordings import WordingModel
 
 SHORTLIST, MOST_TWINS = 64, 8
-# Only decides who reaches the ranker.
+# These weights only choose the shortlist that the ranker sees.
 _ROUGH = {
     "meaning_in_context": 5.0,
     "meaning": 2.0,
@@ -146,7 +146,7 @@ def gather(
         "chatter": float(packages[classes.index(CHATTER)]),
         "clear_package": float(packages.max()),
         "length": float(np.log1p(len(task.wording)) / 3),
-        # The lexicon knows the work better than any activity does: the schedule may lack it.
+        # If the task fits the lexicon better than any activity, the schedule may lack this work.
         "better_in_lexicon": 2
         * float((encoder.heads["package"] @ task.vector).max() - features["meaning_in_context"].max()),
         **{f"best_{name}": float(features[name].max()) for name in ("wording", "package", "senses_in_name")},

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.language.places import LOOSE, Gazetteer
-from engine.plans.model import Activity
+from engine.plans.model import Activity, ids_listed
 
 _TOKEN = re.compile(r"(#\s?|\bid\b[\s:#.]*)?([^\s,;:()\[\]\"“”#]+)", re.IGNORECASE)
 
@@ -15,9 +15,9 @@ class IdFinder:
         self._gazetteer = gazetteer
 
     def cited(self, written: str) -> list[int]:
-        """The activity of something known to be an id."""
-        row = self._row(written, marked=True)
-        return [] if row is None else [row]
+        """The activities of something known to hold ids. None, unless the schedule has them all."""
+        ids = dict.fromkeys(ids_listed(written, self._rows))
+        return [self._rows[each] for each in ids] if ids.keys() <= self._rows.keys() else []
 
     def rows_in(self, text: str) -> list[int]:
         """An id of letters and digits counts unless it reads as a place; others need `#` or `id`."""

@@ -87,7 +87,7 @@ class ScheduleIndex:
         self.name_wordings = wordings.embed(self.names)
 
     def twins(self, row: int) -> NDArray[np.intp]:
-        """Itself included."""
+        """The activities with the same name, including this one."""
         return np.flatnonzero(self.name_of == self.name_of[row])
 
     def trade_of(self, row: int) -> str:

@@ -27,7 +27,7 @@ class Lumps:
         self._members = csr_array((np.ones(len(cells), np.float32), tuple(cells.T)), shape)
 
     def taken_in(self, names: Floats) -> Floats:
-        """For each name and each package, from 0 to 1."""
+        """How far each name includes each package, from 0 to 1."""
         return np.concatenate(
             [self._taken_in(names[n : n + _AT_ONCE]) for n in range(0, len(names), _AT_ONCE)]
         )

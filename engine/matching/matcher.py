@@ -13,7 +13,7 @@ from scipy.special import softmax
 
 from engine.language.trade_words import content_words, is_small_talk
 from engine.matching.calibration import calibrated
-from engine.matching.encoder import Encoder, OnProgress
+from engine.matching.encoder import CHATTER, Encoder, OnProgress
 from engine.matching.evidence import Evidence, gather, task_words
 from engine.matching.explain import missing_place, reasons
 from engine.matching.gpt2 import Gpt2
@@ -82,7 +82,7 @@ class Matcher:
         learned: bytes | None = None,
         limit: int = 5,
     ) -> list[Match]:
-        """`learned` is the project's own ranker, if training it paid."""
+        """`learned` is the project's own ranker, if it beat the shipped one."""
         ranker = Ranker.from_bytes(learned) if learned else self.ranker
         memory, matches = self.memory(index, examples), []
         for start in range(0, len(queries), _CHUNK):
@@ -95,11 +95,11 @@ class Matcher:
     def memory(self, index: ScheduleIndex, examples: Sequence[Example], cache: str = "") -> Memory:
         """Built from the links as they stand, so a confirmation counts at once and an undo unlearns."""
         examples = [each for each in examples if each.key is None or each.key in index.row_of]
-        known, new = self._read.setdefault(index, {}), self.unread(index, examples)
+        known, new = self._read.setdefault(index, {}), self._unread(index, examples)
         known.update(dict(zip(new, read_tasks(new, index, self.encoder, self._file(cache)), strict=True)))
         return Memory(index, [(known[e.text, e.context], index.row_of.get(e.key or "")) for e in examples])
 
-    def unread(self, index: ScheduleIndex, examples: Sequence[Example]) -> list[Written]:
+    def _unread(self, index: ScheduleIndex, examples: Sequence[Example]) -> list[Written]:
         known = self._read.get(index, {})
         return [
             (each.text, each.context)
@@ -107,10 +107,19 @@ class Matcher:
             if (each.text, each.context) not in known and (each.key is None or each.key in index.row_of)
         ]
 
-    def foresee(self, tasks: Sequence[tuple[ScheduleIndex, str]]) -> None:
+    def read_ahead(self, tasks: Sequence[tuple[ScheduleIndex, str]]) -> None:
         """Encodes tasks of any projects together, so that matching each one need not call the model."""
         sentences = [sentence_of((text, ()), index) for index, text in tasks]
         self.encoder.embed_remembered([*sentences, *(w for each in sentences for w in content_words(each))])
+
+    def may_be_chatter(self, index: ScheduleIndex, texts: Sequence[str]) -> list[str]:
+        tasks = read_tasks([(text, ()) for text in texts], index, self.encoder)
+        chatter = self.encoder.labels["package"].index(CHATTER)
+        return [
+            text
+            for text, task in zip(texts, tasks, strict=True)
+            if is_small_talk(task.work) or self.encoder.tag("package", task.vector)[chatter] > 0.5
+        ]
 
     def weigh(
         self, index: ScheduleIndex, queries: Sequence[Query], memory: Memory
@@ -146,7 +155,7 @@ class Matcher:
 
 
 def _taught(index: ScheduleIndex, task: Task, evidence: Evidence, memory: Memory) -> NDArray[np.bool_]:
-    """The shortlisted twins, at no other place than the task's, of activities linked to the same wording."""
+    """The shortlisted twins of activities linked to this wording, unless their place conflicts."""
     names = [index.name_of[row] for _, row in memory.same_wording(task)]
     elsewhere = evidence.features["place_conflicts"] + evidence.features["loose_conflicts"] > 0
     return np.asarray(np.isin(index.name_of[evidence.rows], names) & ~elsewhere)

@@ -25,7 +25,7 @@ from engine.plans.model import Activity
 
 FOR_ONE_ANSWER, FOR_FIVE_ANSWERS = 10, 25  # candidates that distance hands the transformer
 _SAME_LOCATION = 0.95
-_ACTIVITIES_AT_ONCE = 64  # as many as keep their prefixes cached while every task passes
+_ACTIVITIES_AT_ONCE = 64  # The prefixes of this many fit in the cache together.
 
 
 @dataclass(frozen=True)

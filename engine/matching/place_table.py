@@ -85,10 +85,12 @@ class PlaceTable:
                 unstated = unstated * (agrees + conflicts == 0)
                 found["place_agrees"] += agrees
                 found["place_conflicts"] += conflicts
-                found["level_conflicts"] += conflicts * (kind == "level")
+                if kind == "level":
+                    found["level_conflicts"] += conflicts
                 wider = self._measure(kind, lambda stated, asked=asked: EVERY in stated or stated > asked)  # type: ignore[misc]
                 found["place_spans"] += wider * (agrees > 0)
-                found["place_unstated"] += unstated * (loose_agrees == 0) * (kind in self._columns)
+                if kind in self._columns:
+                    found["place_unstated"] += unstated * (loose_agrees == 0)
                 answered += 1 - unstated
             found["loose_agrees"] += unstated * loose_agrees
             found["loose_conflicts"] += unstated * loose_conflicts

@@ -33,7 +33,7 @@ def _near(word: str) -> list[tuple[str, int]]:
 
 
 def respell_name(text: str) -> str:
-    """A planner's slips. An unknown word may be a name, so only long and near ones are mended."""
+    """Mends a planner's typos. An unknown word may be a name, so only long, close ones are changed."""
 
     def mended(word: str) -> str:
         near = [other for other, edits in _near(word) if edits == 1 and len(word) > 5]
@@ -63,7 +63,9 @@ def respell_task(text: str, own: Collection[str]) -> str:
         else:
             near = [each for each in _near(word) if each[0] in own or not simplemma.is_known(word, lang="en")]
             best = min(
-                near, key=lambda each: (each[1] - 0.5 * (each[0] in own), -_uses(each[0])), default=(word, 0)
+                near,
+                key=lambda each: (each[1] - (0.5 if each[0] in own else 0), -_uses(each[0])),
+                default=(word, 0),
             )
             result.append(best[0])
     return " ".join(result)

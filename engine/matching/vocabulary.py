@@ -19,7 +19,7 @@ class Bags:
     """Many short texts as lists of word numbers, to reduce a value per word to a value per text."""
 
     def __init__(self, texts: Sequence[Sequence[int]]) -> None:
-        # Number 0 is no word; it keeps every bag from being empty.
+        # Every bag holds the placeholder 0, so that none is empty.
         self.words = np.array([number for text in texts for number in (0, *text)], np.intp)
         self.starts = np.cumsum([0, *(len(text) + 1 for text in texts[:-1])])
 

@@ -68,7 +68,7 @@ class ModelStore:
         return self.find(name) or _download(name)
 
     def fetch(self, name: str) -> None:
-        """Into the user's folder if there is one, where it gets its name only once it is whole."""
+        """Downloads into the user's folder, if any. The model gets its final name only once complete."""
         if not self.folder:
             self.locate(name)
         elif not (target := self.folder / name).is_dir():

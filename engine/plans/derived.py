@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def per_schedule(derive: Callable[[Schedule], T]) -> Callable[[Schedule], T]:
-    """By identity, as a hash would read every activity. The result must not hold the schedule itself."""
+    """Caches by identity, since hashing reads every activity. The result must not refer to the schedule."""
     known: dict[int, T] = {}
 
     def derived(schedule: Schedule) -> T:

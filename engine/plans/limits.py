@@ -7,7 +7,7 @@ MEGABYTE = 2**20
 LIMITS = {
     "megabytes": 256,
     "unzipped": 256,  # megabytes
-    "members": 2_000,  # of a zip
+    "members": 2_000,  # files in a zip
     "activities": 100_000,
     "tasks": 10_000,
     "wbs_depth": 50,

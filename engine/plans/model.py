@@ -1,6 +1,8 @@
 """What a schedule and a look-ahead hold, whatever file they came from."""
 
+import re
 from bisect import bisect_right
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from typing import Literal, Self
@@ -20,7 +22,7 @@ class Calendar:
     weekdays: tuple[int, ...] = (0, 1, 2, 3, 4)  # those worked; Monday is 0
     hours_per_day: float = 8.0
     holidays: tuple[date, ...] = ()  # in order, and only on weekdays that are worked
-    extra_days: tuple[date, ...] = ()  # worked although their weekday is not
+    extra_days: tuple[date, ...] = ()  # days worked that fall on a day of rest
 
     def days_between(self, first: date, last: date) -> int:
         """The working days after `first`, up to and including `last`; negative if `last` is earlier."""
@@ -67,7 +69,7 @@ class Activity:
     cost: float | None = None  # budgeted
     codes: tuple[tuple[str, str], ...] = ()  # such as ("Responsibility", "Electrical")
     wbs_code: str = ""  # as P6's import workbook wants it, such as "TOWER.2.1"
-    actual_start_time: time | None = None  # of day; sheets give none
+    actual_start_time: time | None = None  # the time of day, which sheets do not give
     actual_finish_time: time | None = None
     # P6's own figures where ours are rounded, so that an export can hand them back as they came.
     unrounded_percent: float | None = field(default=None, compare=False)
@@ -83,7 +85,7 @@ class Schedule:
     project: str = ""  # P6's Project ID
     format: Format = "sheet"
     calendars: tuple[Calendar, ...] = ()
-    data_time: time | None = None  # of day, on the data date
+    data_time: time | None = None  # the time of day on the data date
 
     @property
     def first_open_day(self) -> date | None:
@@ -127,17 +129,23 @@ class Lookahead:
 
     def cites(self, schedule: Schedule) -> bool:
         """Whether the tasks' `activity_id`s are ids of this schedule, rather than cost codes or counters."""
-        cited = {
-            task.activity_id.casefold() for task in self.tasks if any(map(str.isdigit, task.activity_id))
-        }
         names = {activity.id.casefold(): activity.name for activity in schedule.activities}
-        if not cited or len(cited & names.keys()) < 0.8 * len(cited):
-            return False
+        cells = {task.activity_id for task in self.tasks if any(map(str.isdigit, task.activity_id))}
+        cited = {each for cell in cells for each in ids_listed(cell, names)}
+        found = len(cited & names.keys()) / (len(cited) or 1)
         if not all(map(str.isdigit, cited)):
-            return True
+            return found >= 0.5  # the rest are slips, or have left the schedule
+        if found < 0.8:
+            return False
         # Any column of small numbers is a subset of MS Project's ids, so the wording must agree too.
         pairs = [(task.text, names[task.activity_id]) for task in self.tasks if task.activity_id in names]
         return 2 * sum(bool(_words(text) & _words(name)) for text, name in pairs) > len(pairs)
+
+
+def ids_listed(cell: str, ids: Container[str]) -> list[str]:
+    """In lower case, as `ids` are. A cell may list several, and one id may hold spaces or commas."""
+    whole = cell.casefold()
+    return [whole] if whole in ids else re.findall(r"[^\s,;/+&]+", whole)
 
 
 def _words(text: str) -> set[str]:

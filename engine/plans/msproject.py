@@ -198,7 +198,7 @@ def _calendar(key: str, elements: dict[str, Element], hours: float) -> Calendar:
             first, last = _day(each, "TimePeriod/FromDate"), _day(each, "TimePeriod/ToDate")
             if first and last:
                 dates = exception_days(each, first, last)
-                check("exceptions", (spent := spent + len(dates)) / 2)  # each is written in two forms
+                check("exceptions", (spent := spent + len(dates)) / 2)  # The file lists each twice.
                 exceptions |= dict.fromkeys(dates, _flag(each, "DayWorking"))
     return calendar(key, words(own, "Name"), (each for each in week if week[each]), hours, exceptions)
 

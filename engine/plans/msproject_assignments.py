@@ -79,7 +79,7 @@ def _work(record: Record) -> timedelta:
 def _fit_labour(assignment: Record, task: Record, part: Course, resized: bool) -> None:
     """Work must be units times duration, or MS Project would work out other dates."""
     if assignment.text("ResourceUID") == _NOBODY and not task.length("Work"):
-        # This work is nobody's hours. It only stands for the duration.
+        # No real resource does this work, so it only mirrors the duration.
         assignment.set_length("Work", part.duration)
         assignment.set_length("ActualWork", part.actual)
         assignment.set_length("RemainingWork", part.remaining)

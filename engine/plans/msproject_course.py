@@ -16,7 +16,7 @@ _ELAPSED_FORMATS = {"4", "6", "8", "10", "12", "20", "36", "38", "40", "42", "44
 
 @dataclass(frozen=True, slots=True)
 class Course:
-    """Of a task, or of one assignment within it."""
+    """The dates and progress of a task, or of one assignment within it."""
 
     hours: WorkingHours
     start: datetime
@@ -26,7 +26,7 @@ class Course:
     actual: timedelta
     remaining: timedelta
     share: float  # how much is done, 0 to 1
-    has_start: bool  # an actual one
+    has_start: bool  # whether it has an actual start
     has_finish: bool
 
     @property
@@ -156,7 +156,7 @@ class Plan:
         day = values.start or min(filter(None, (own and own.date(), values.finish)), default=None)
         if not day:
             return None
-        if own and not self.duration:  # a milestone keeps its end of the day
+        if own and not self.duration:  # A milestone keeps its time of day.
             return datetime.combine(day, own.time())
         if own and own.date() == day and (self._begun or own < self._calendar.closes(day)):
             return own

@@ -11,7 +11,7 @@ from engine.plans.msproject import exception_days
 
 _TAGS = """Calendars Calendar UID BaseCalendarUID WeekDays WeekDay DayType DayWorking WorkingTimes WorkingTime
     FromTime ToTime TimePeriod FromDate ToDate Exceptions Exception Type Period WorkWeeks WorkWeek"""
-Shifts = Sequence[tuple[timedelta, timedelta]]  # each from and to, since midnight
+Shifts = Sequence[tuple[timedelta, timedelta]]  # each start and end, counted from midnight
 Week = Mapping[int, Shifts]  # Monday is 0
 _DAY = timedelta(1)
 _USUAL: Shifts = [(timedelta(hours=8), timedelta(hours=12)), (timedelta(hours=13), timedelta(hours=17))]
@@ -30,7 +30,7 @@ class WorkingHours:
         return _midnight(when) + (self._shifts(when) or self._usual())[0][0]
 
     def closes(self, when: date) -> datetime:
-        """Never at midnight, which would read as the next day."""
+        """The end of the day's work. It is never midnight, which would read as the next day."""
         end = (self._shifts(when) or self._usual())[-1][1]
         return _midnight(when) + min(end, _DAY - timedelta(minutes=1))
 
@@ -46,7 +46,7 @@ class WorkingHours:
         return worked
 
     def after(self, start: datetime, length: timedelta) -> datetime:
-        """When that much work is over."""
+        """The moment at which that much work is finished."""
         periods, moment = self._periods(start), start
         while length > timedelta(0):
             begins, ends = next(periods)
@@ -79,7 +79,7 @@ ROUND_THE_CLOCK = WorkingHours({weekday: [(timedelta(0), _DAY)] for weekday in r
 
 
 class Calendars:
-    """Those of one file. Each is read when first asked for, as every resource has one too."""
+    """A file's calendars. Each is read only when needed, because every resource has one."""
 
     def __init__(self, data: bytes, encoding: str | None) -> None:
         root = parse(data, {"CalendarUID", *_TAGS.split()}, encoding)
@@ -88,7 +88,7 @@ class Calendars:
         self._read: dict[str, WorkingHours] = {}
 
     def hours(self, key: str) -> WorkingHours:
-        """That calendar's, or else the project's."""
+        """The working hours of that calendar, or else of the project's."""
         key = key if key in self._elements else self._default
         if key not in self._read:
             own = self._elements.get(key, Element(""))

@@ -66,7 +66,7 @@ def _update(task: Record, course: Course) -> None:
         task.set_moment("ManualStart", course.start)
         task.set_moment("ManualFinish", course.finish)
         task.set_length("ManualDuration", course.duration)
-    for tag in ("StartText", "FinishText", "DurationText"):  # would be shown in place of the new values
+    for tag in ("StartText", "FinishText", "DurationText"):  # MS Project would show the old text.
         task.set_text(tag, None)
     task.drop_timephased(_DAILY_PERCENT)
 

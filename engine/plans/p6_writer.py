@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, time
-from io import BytesIO
 
-import xlsxwriter
-
+from engine.documents.workbooks import HEADING, Book, Look
 from engine.plans.model import Activity, Standing, Status
 
 # P6 imports every field in the first row, whatever its caption. A name or a WBS code would undo later edits.
@@ -25,32 +23,23 @@ _SETTINGS = (
     "DateFormat=m/d/yyyy",
     "CurrencyFormat=US Dollar",
 )
+_MOMENT: Look = {"num_format": "m/d/yyyy h:mm"}
 _MORNING, _EVENING = time(8), time(17)
 
 
 def import_workbook(changed: Sequence[tuple[Activity, Standing]]) -> bytes:
-    content = BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet, moment = book.add_worksheet("TASK"), book.add_format({"num_format": "m/d/yyyy h:mm"})
-        for column, (field, caption, width) in enumerate(_COLUMNS):
-            sheet.write_string(0, column, field)
-            sheet.write_string(1, column, caption)
-            sheet.set_column(column, column, width)
-        for row, (activity, values) in enumerate(changed, 2):
-            sheet.write_string(row, 0, activity.id)
-            sheet.write_string(row, 1, _STATUSES[_status(activity, values)])
-            for column, when in enumerate(_actual_dates(activity, values), 2):
-                if when:
-                    sheet.write_datetime(row, column, when, moment)
-            for column, figure in enumerate(_figures(activity, values), 4):
-                if figure is not None:
-                    sheet.write_number(row, column, figure)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        settings = book.add_worksheet("USERDATA")
-        for row, text in enumerate(("user_data", "UserSettings Do Not Edit", "\n".join(_SETTINGS))):
-            settings.write_string(row, 0, text)
-    return content.getvalue()
+    book = Book()
+    sheet = book.table("TASK", [(field, width) for field, _, width in _COLUMNS], [])
+    for column, (_, caption, _) in enumerate(_COLUMNS):
+        book.write(sheet, 1, column, caption, HEADING)
+    for row, (activity, values) in enumerate(changed, 2):
+        status = _STATUSES[_status(activity, values)]
+        cells = activity.id, status, *_actual_dates(activity, values), *_figures(activity, values)
+        for column, value in enumerate(cells):
+            if value is not None:
+                book.write(sheet, row, column, value, _MOMENT if isinstance(value, datetime) else None)
+    book.sheet("USERDATA").write_column(0, 0, ("user_data", "UserSettings Do Not Edit", "\n".join(_SETTINGS)))
+    return book.save()
 
 
 def _status(activity: Activity, values: Standing) -> Status:
@@ -61,7 +50,7 @@ def _status(activity: Activity, values: Standing) -> Status:
 
 
 def _actual_dates(activity: Activity, values: Standing) -> tuple[datetime | None, datetime | None]:
-    """A date that did not change keeps its time of day, and a new one gives way to it."""
+    """An unchanged date keeps its time of day. A new date on the same day may take that time too."""
     own_start = activity.actual_start_time if values.start == activity.actual_start else None
     own_finish = activity.actual_finish_time if values.finish == activity.actual_finish else None
     is_milestone = activity.kind == "milestone"

@@ -34,7 +34,7 @@ class SentFile:
         self._data, self.name, self._options = data, name, options
 
     def sheets(self, quietly: bool = False) -> list[Sheet]:
-        """None for another kind of file. `quietly`, none for a faulty one either: `plan` names the fault."""
+        """Empty for another kind of file. With `quietly`, also for a faulty one, which `plan` reports."""
         if not isinstance(self._cells, Refusal):
             return self._cells
         if quietly or isinstance(self._cells, NotAPlan | Ambiguity):

@@ -44,7 +44,10 @@ def _due(mention: Mention) -> date | None:
 
 
 def _frozen(promises: Sequence[_Promise], monday: date) -> tuple[list[_Promise], bool]:
-    """Chat promises made by Monday, and each sender's last sheet by then, or else their first after it."""
+    """The week's plan: chat promises made by Monday, and each sender's sheet that was current then.
+
+    If a sender had sent no sheet by Monday, their first one after it counts.
+    """
     sheets = defaultdict(list)
     for task, mention in promises:
         if mention.row:

@@ -13,7 +13,7 @@ class State:
     percent: float | None = None
     stated: Mention | None = None  # the report that gave the percent
     started: date | None = None  # as stated
-    first_seen: date | None = None  # under way
+    first_seen: date | None = None  # when it was first reported as under way
     last_idle: date | None = None  # reported as not started
     finished: date | None = None
     finish_stated: bool = False
@@ -68,7 +68,7 @@ def day_of_work(mention: Mention) -> date:
 
 
 def state_on(through: date, mentions: Iterable[Mention]) -> State:
-    """Later work waits; a later message about an earlier start or finish does not."""
+    """Ignores work done after that day, but counts later messages about an earlier start or finish."""
     state, seen = State(), set()
     ordered = sorted(mentions, key=lambda mention: (mention.day, mention.id))
     for mention in ordered:

@@ -175,7 +175,11 @@ class Ledger:
                 earlier and earlier.proposal.assumed_start and earlier.proposal.new.start == current.start
             )
             proposal = replace(proposal, new=replace(proposal.new, start=current.start), assumed_start=kept)
-        return replace(proposal, doubt="lower") if proposal.new.percent < current.percent else proposal
+        if proposal.new.percent < current.percent:
+            return replace(proposal, doubt="lower")
+        approval = self.approved.get(key)
+        overrules = approval and approval.edited and approval.through == through and not proposal.doubt
+        return replace(proposal, doubt="edited") if overrules else proposal
 
     def awaits(self, proposal: Proposal) -> bool:
         return (

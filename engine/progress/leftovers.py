@@ -11,6 +11,8 @@ from engine.progress.model import FieldTask, Mention, Proposal
 
 Reason = Literal[
     "no_progress",
+    "held",
+    "promised",
     "later",
     "outside",
     "gone",
@@ -40,6 +42,12 @@ def _last_report(task: FieldTask) -> Mention | None:
     progress = [m for m in task.mentions if m.facts.is_progress]
     others = [m for m in task.mentions if not (m.row or m.suggested or (progress and m.text == task.text))]
     return max([*progress, *others], key=lambda mention: (mention.day, mention.id), default=None)
+
+
+def _without_progress(mention: Mention) -> Reason:
+    if mention.facts.blocked or mention.facts.lifts:
+        return "held"
+    return "promised" if mention.facts.promised else "no_progress"
 
 
 def _reason(ledger: Ledger, key: str, mention: Mention, through: date) -> Reason | None:
@@ -74,7 +82,7 @@ def leftovers(ledger: Ledger, through: date, pending: Sequence[Proposal]) -> lis
         reason: Reason | None
         for key in task.keys or [""]:
             if not mention.facts.is_progress:
-                reason = "no_progress" if key else None
+                reason = _without_progress(mention) if key else None
             elif key not in ledger.activities:
                 reason = "gone" if key else "outside"
             elif day_of_work(mention) > through:

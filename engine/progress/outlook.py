@@ -47,7 +47,7 @@ class Layout:
         return self._code(activity, _RESPONSIBLE)
 
     def named(self, subject: str) -> list[Activity]:
-        """Those of an id, an area or a responsibility, or else those with all its words and places."""
+        """The activities that the text names by id, area or responsibility, or else by words and places."""
         wanted = subject.casefold()
         if wanted and (exact := [a for a in self._activities if wanted in self._labels(a)]):
             return exact
@@ -102,7 +102,7 @@ class Outlook:
         return self.position(activity).values.status != "not_started" or activity.status == "in_progress"
 
     def missed(self, activity: Activity) -> tuple[str, date] | None:
-        """The finish, or else the start, that has passed without it."""
+        """The planned finish, or else start, that has passed and has not happened."""
         if not self.is_done(activity) and activity.finish and activity.finish < self.today:
             return "finish", activity.finish
         if not self.has_begun(activity) and activity.start and activity.start < self.today:

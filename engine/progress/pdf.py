@@ -9,8 +9,8 @@ from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import CondPageBreak, Flowable, SimpleDocTemplate, Spacer
 
+from engine.documents import formats
 from engine.documents.fonts import FONT
-from engine.progress.explain import figure, short_day
 from engine.progress.pdf_parts import (
     AMBER,
     GREY,
@@ -26,7 +26,7 @@ from engine.progress.pdf_parts import (
 )
 from engine.progress.pictures import Picture
 from engine.progress.review import Review, is_critical
-from engine.progress.summary import amount, summary
+from engine.progress.summary import summary
 from prompts.catalog import Language, say
 
 _MOST_ROWS, _MOST_WEEKS = 30, 8
@@ -43,10 +43,10 @@ class _Report:
         return say(f"report.{key}", self.language, **values)
 
     def day(self, when: date | None) -> str:
-        return short_day(when, self.language, year=True)
+        return formats.day(when, self.language)
 
     def near_day(self, when: date) -> str:
-        return short_day(when, self.language, year=when.year != self.review.through.year)
+        return formats.day(when, self.language, year=when.year != self.review.through.year)
 
     def columns(self, key: str) -> list[str]:
         return self.word(f"columns_{key}").split("|")
@@ -84,14 +84,14 @@ class _Report:
             [
                 cell(each.activity.name if each.activity else self.word("finish"), bold=not each.activity),
                 *map(self.day, (each.baseline, each.previous)),
-                self.day(each.now) + " ✓" * each.reached,
+                self.day(each.now) + (" ✓" if each.reached else ""),
                 *(moved(each.slip(against)) for against in (each.baseline, each.previous)),
                 cell(
-                    "–" if each.reached else figure(each.float_days),
+                    "–" if each.reached else formats.figure(each.float_days, self.language),
                     True,
                     colour=RED if (each.float_days or 0) < 0 else None,
                 ),
-                "–" if each.reached else figure(each.previous_float),
+                "–" if each.reached else formats.figure(each.previous_float, self.language),
             ]
             for each in listed[:_MOST_ROWS]
         ]
@@ -112,12 +112,12 @@ class _Report:
                         bold=top,
                         indent=max(len(each.path) - 1, 0),
                     ),
-                    amount(each.budget, self.language),
-                    "–" if planned is None else f"{planned:.1f}",
-                    f"{100 * each.before / each.budget:.1f}",
-                    f"{each.percent:.1f}",
+                    formats.thousands(each.budget, self.language),
+                    "–" if planned is None else formats.decimal(planned, self.language, 1),
+                    formats.decimal(100 * each.before / each.budget, self.language, 1),
+                    formats.decimal(each.percent, self.language, 1),
                     gauge(each.percent, planned, 50),
-                    *(amount(value, self.language) if round(value) else "–" for value in money),
+                    *(formats.thousands(value, self.language) if round(value) else "–" for value in money),
                 ]
             )
         kind = "cost" if review.by_cost else "days"
@@ -137,14 +137,14 @@ class _Report:
             [
                 a.id,
                 a.name,
-                amount(cost, self.language),
-                figure(was),
-                figure(now),
-                amount(cost * (now - was) / 100, self.language),
+                formats.thousands(cost, self.language),
+                formats.figure(was, self.language),
+                formats.figure(now, self.language),
+                formats.thousands(cost * (now - was) / 100, self.language),
             ]
             for a, cost, was, now in paid
         ]
-        earned = amount(sum(cost * (now - was) / 100 for _, cost, was, now in paid), self.language)
+        earned = formats.thousands(sum(cost * (now - was) / 100 for _, cost, was, now in paid), self.language)
         rows.append(["", cell(self.word("total"), bold=True), "", "", "", cell(earned, True, True)])
         yield from self.heading("earnings")
         yield table(self.columns("earnings"), (66, 0, 62, 46, 46, 62), rows, (0, 1), [len(paid)])
@@ -184,7 +184,12 @@ class _Report:
             rows: list[Row] = [
                 [
                     *(a.id, a.name, " › ".join(a.wbs[-2:]), self.day(a.start), self.day(a.finish)),
-                    cell(figure(a.float_days), True, is_critical(a), RED if is_critical(a) else None),
+                    cell(
+                        formats.figure(a.float_days, self.language),
+                        True,
+                        is_critical(a),
+                        RED if is_critical(a) else None,
+                    ),
                 ]
                 for a in review.untasked[:_MOST_ROWS]
             ]
@@ -228,7 +233,7 @@ class _Report:
             return
         rows: list[Row] = [
             [
-                self.day(w.monday) + " *" * w.late,
+                self.day(w.monday) + (" *" if w.late else ""),
                 str(len(w.commitments)),
                 str(w.kept),
                 f"{w.ppc}%",
@@ -238,9 +243,8 @@ class _Report:
         ]
         yield from self.heading("weeks")
         yield table(self.columns("weeks"), (0, 70, 60, 50, 230), rows)
-        yield text(
-            self.word("weeks_note") + self.word("late_note") * any(week.late for week in weeks), "note"
-        )
+        late_note = self.word("late_note") if any(week.late for week in weeks) else ""
+        yield text(self.word("weeks_note") + late_note, "note")
         missed = [each for week in reversed(weeks) for each in week.commitments if not each.kept]
         if missed:
             reasons = Counter(each.reason.capitalize() or self.word("no_reason") for each in missed)

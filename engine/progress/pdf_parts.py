@@ -10,9 +10,9 @@ from reportlab.lib.colors import Color, HexColor, white
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Image, Paragraph, Table
 
+from engine.documents import formats
 from engine.documents.fonts import BOLD, FONT
 from engine.language.days import monday_of
-from engine.progress.explain import short_day
 from engine.progress.pictures import Picture
 from prompts.catalog import Language
 
@@ -118,9 +118,8 @@ class Timeline:
             day = self.first + timedelta(offset)
             if (x := self._x(day)) < self.width - 24:
                 drawing.add(Line(x, 0, x, 9, strokeColor=white, strokeWidth=0.4))
-                drawing.add(
-                    String(x + 2, 2, short_day(day, language), fontName=FONT, fontSize=6, fillColor=white)
-                )
+                label = formats.day(day, language, year=False)
+                drawing.add(String(x + 2, 2, label, fontName=FONT, fontSize=6, fillColor=white))
         return drawing
 
     def bars(self, *spans: tuple[date, date, Color]) -> Drawing:

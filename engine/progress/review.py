@@ -76,8 +76,8 @@ class Review:
     outside: Sequence[FieldTask]
     weeks: Sequence[Week]
     waiting: int
-    later: int  # approved changes that are of later work
-    unconfirmed: int  # tasks
+    later: int  # approved changes to work done after the period
+    unconfirmed: int  # tasks whose link nobody has confirmed
     constraints: Sequence[Constraint]
 
 

@@ -211,7 +211,7 @@ def propose(
         # A percent for the whole activity stands until a step is reported on a later day.
         if any(s.state.stated and not (stands and since and s.state.stated.day < since) for s in steps):
             proposal = _with_steps(proposal, [_is_new(step.state, since, taken) for step in steps])
-    proposal = _with_start(proposal, activity, whole, [piece.state for piece in pieces])
+    proposal = _with_start(proposal, schedule, activity, whole, [piece.state for piece in pieces])
     left = [(p.whole, p.state.remaining) for p in pieces if p.state.remaining and fresh(p.state.remaining)]
     latest = max(((m.day, m.id) for p in pieces if (m := p.state.stated)), default=(date.min, 0))
     proposal = _with_remaining(
@@ -234,10 +234,20 @@ def _with_steps(proposal: Proposal, new: Sequence[bool]) -> Proposal:
     )
 
 
-def _with_start(proposal: Proposal, activity: Activity, whole: State, states: Sequence[State]) -> Proposal:
+def _first_day(schedule: Schedule, state: State) -> date:
+    """A row with progress and no actual start is taken to have started as planned, if nothing denies it."""
+    assert state.first_seen
+    planned = state.plan.start if state.plan and not state.started else None
+    earliest = max(schedule.first_open_day or date.min, state.last_idle or date.min)
+    return planned if planned and earliest <= planned < state.first_seen else state.first_seen
+
+
+def _with_start(
+    proposal: Proposal, schedule: Schedule, activity: Activity, whole: State, states: Sequence[State]
+) -> Proposal:
     old, new = proposal.old, proposal.new
     stated = min((state.started for state in states if state.started), default=None)
-    seen = min((state.first_seen for state in states if state.first_seen), default=None)
+    seen = min((_first_day(schedule, state) for state in states if state.first_seen), default=None)
     if activity.kind == "milestone":
         return replace(proposal, new=replace(new, start=new.finish))
     start: date | None

@@ -1,22 +1,18 @@
 """The report in a few lines: for the chat, and for the head of the PDF."""
 
-from engine.progress.explain import figure, short_day
+from engine.documents.formats import day, decimal, figure, thousands
 from engine.progress.review import Milestone, Review, is_critical
 from prompts.catalog import Language, say
 
 
-def amount(value: float, language: Language) -> str:
-    return f"{round(value):,}".replace(",", say("report.thousands", language))
-
-
 def _movement(milestone: Milestone, language: Language) -> str:
-    parts = [short_day(milestone.now, language, year=True)]
+    parts = [day(milestone.now, language)]
     for name, against in (("baseline", milestone.baseline), ("previous", milestone.previous)):
         if (days := milestone.slip(against)) is not None:
             key = "report.later" if days > 0 else "report.earlier" if days else "report.same"
             parts.append(say(key, language, count=abs(days), what=say(f"report.the_{name}", language)))
     if milestone.float_days is not None:
-        parts.append(say("report.float_of", language, days=figure(milestone.float_days)))
+        parts.append(say("report.float_of", language, days=figure(milestone.float_days, language)))
     return ", ".join(parts)
 
 
@@ -31,12 +27,14 @@ def summary(review: Review, language: Language) -> list[str]:
         lines.append(f"{worst.activity.name}: {_movement(worst, language)}.")
     if review.branches and not (whole := review.branches[0]).path:
         line = say(
-            "report.by_cost" if review.by_cost else "report.by_days", language, percent=f"{whole.percent:.1f}"
+            "report.by_cost" if review.by_cost else "report.by_days",
+            language,
+            percent=decimal(whole.percent, language, 1),
         )
         if whole.planned_percent is not None:
-            line += say("report.against", language, percent=f"{whole.planned_percent:.1f}")
+            line += say("report.against", language, percent=decimal(whole.planned_percent, language, 1))
         if review.by_cost and (review.moved or not review.later):
-            line += say("report.earned", language, amount=amount(whole.earned - whole.before, language))
+            line += say("report.earned", language, amount=thousands(whole.earned - whole.before, language))
         if review.costed and not review.by_cost:
             line += say("report.costs_partial", language, percent=max(int(100 * review.costed), 1))
         lines.append(f"{line}.")
@@ -51,7 +49,7 @@ def summary(review: Review, language: Language) -> list[str]:
         )
     )
     for week in review.weeks[-1:]:
-        monday = short_day(week.monday, language)
+        monday = day(week.monday, language, year=False)
         lines.append(
             say(
                 "report.ppc_line",

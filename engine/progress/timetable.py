@@ -11,7 +11,7 @@ MORNING, AFTERNOON, EVENING = time(7), time(15), time(19)
 
 
 def site_calendar(schedule: Schedule) -> Calendar:
-    """The one that most field work follows."""
+    """The calendar that most field work follows."""
     uses = Counter(each.calendar for each in layout_of(schedule).field_work)
     return max(schedule.calendars, key=lambda each: uses[each.key], default=Calendar(""))
 

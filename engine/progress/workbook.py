@@ -1,19 +1,16 @@
 """Progress as workbooks: what awaits approval, and what was approved, with who said what and when."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
-from io import BytesIO
 
-import xlsxwriter
-
-from engine.documents.row_heights import row_height
+from engine.documents.workbooks import Book, Cell
+from engine.plans.sheets.cells import Sheet
+from engine.plans.sheets.named_columns import find_table
 from engine.progress.explain import arithmetic, doubt, why_unchanged
 from engine.progress.ledger import Ledger
 from engine.progress.leftovers import Leftover
 from engine.progress.model import Proposal
 from prompts.catalog import Language, say
 
-Cell = str | float | date | None
 Sheets = dict[str, tuple[Iterable[Sequence[Cell]], Sequence[int]]]  # rows and widths, by name
 
 
@@ -108,33 +105,14 @@ def pending_workbook(
     return _workbook(sheets, language)
 
 
+def is_progress_workbook(sheets: Sequence[Sheet]) -> bool:
+    keys = ("export.sheet_pending", "export.sheet_approved")
+    return any(find_table(sheets, key, required=range(1, 8)) for key in keys)
+
+
 def _workbook(sheets: Sheets, language: Language) -> bytes:
-    content = BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        cell = {"valign": "top", "text_wrap": True, "bottom": 4, "bottom_color": "#BBBBBB"}
-        plain, dated = (
-            book.add_format(cell),
-            book.add_format(cell | {"num_format": "d mmm yyyy", "align": "center"}),
-        )
-        figure = book.add_format(cell | {"align": "center"})
-        heading = book.add_format(cell | {"bold": True, "bg_color": "#1F3A5F", "font_color": "white"})
-        for name, (rows, widths) in sheets.items():
-            title, *columns = say(f"export.sheet_{name}", language).split("|")
-            sheet, row = book.add_worksheet(title), 0
-            for column, (caption, width) in enumerate(zip(columns, widths, strict=True)):
-                sheet.write_string(0, column, caption, heading)
-                sheet.set_column(column, column, width)
-            for row, values in enumerate(rows, 1):
-                sheet.set_row(row, row_height(values, widths))
-                for column, value in enumerate(values):
-                    if isinstance(value, str):
-                        sheet.write_string(row, column, value, plain)
-                    else:
-                        sheet.write(row, column, value, dated if isinstance(value, date) else figure)
-            sheet.autofilter(0, 0, row, len(columns) - 1)
-            sheet.freeze_panes(1, 0)
-            sheet.repeat_rows(0)
-            sheet.hide_gridlines(2)
-            sheet.set_landscape()
-            sheet.fit_to_pages(1, 0)
-    return content.getvalue()
+    book = Book()
+    for name, (rows, widths) in sheets.items():
+        title, *headings = say(f"export.sheet_{name}", language).split("|")
+        book.table(title, zip(headings, widths, strict=True), rows, filtered=True)
+    return book.save()

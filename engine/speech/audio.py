@@ -31,7 +31,7 @@ def decode(content: bytes) -> Samples:
 
 
 def windows(samples: Samples) -> list[Samples]:
-    """Of at most 30 seconds, each cut at the quietest moment near its end."""
+    """Stretches of at most 30 seconds, each cut at the quietest moment near its end."""
     found = []
     while len(samples) > _WINDOW:
         loudness = np.abs(samples[_WINDOW - _SEARCHED : _WINDOW]).reshape(-1, _FRAME).mean(axis=1)

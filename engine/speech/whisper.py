@@ -17,7 +17,7 @@ _PROMPT_TOKENS, _TOKENS_A_SECOND = 150, 9
 _SILENT = 1e-3
 _RUN_TOGETHER = re.compile(
     r"(?i)\b((?:level|floor|nivel|piso|piano) [1-9])(?!00%)([1-9]\d|100)%"
-)  # "three, fifty percent"
+)  # Whisper writes "level three, fifty percent" as "level 350%".
 # Whisper's own signs that it is making words up.
 _NO_SPEECH, _LEAST_LOG_PROBABILITY, _MOST_COMPRESSION = 0.6, -1.2, 2.4
 
@@ -46,7 +46,7 @@ class Listener:
 
     @torch.inference_mode()
     def _window(self, samples: Samples, prompt: str) -> str:
-        """Not `generate`, which would choose among 99 languages and encode the sound twice to do so."""
+        """Decodes by hand, because `generate` encodes the sound twice to choose among 99 languages."""
         features = self._features(samples, sampling_rate=RATE, return_tensors="pt").input_features
         heard = self._model.encoder(features.to(self._device)).last_hidden_state
         start, end = self._token("startoftranscript"), self._token("endoftext")

@@ -10,7 +10,7 @@ import torch
 from engine.matching.gpt2 import Gpt2, Tokens
 
 TOP_K, TOP_P, SAMPLES, MAX_TOKENS = 25, 0.9, 50, 50
-# A token that continues a guiding step gains `_PULL` in log-odds, and `_LENIENCE` of its doubt is forgiven.
+# A token that continues a guiding step gains `_PULL` in log-odds, and its penalty shrinks by `_LENIENCE`.
 _PULL, _LENIENCE = 4.0, 0.7
 
 

@@ -118,12 +118,12 @@ class Suggester:
             best = max(best, (label, found), key=lambda each: len(each[1]))
             if len(found) >= wanted:
                 break
-        # Where nearly all lead elsewhere, the kind of work was misjudged, and the few left are suspect too.
+        # If nearly all steps match other activities, the work was misjudged and the rest are suspect too.
         trusted = len(best[1]) >= _LEAST_LINKING * len(steps)
         return best[0], [step for step in best[1] if trusted or step.confirmed_on]
 
     def _finds(self, match: Match, row: int) -> bool:
-        """It, or a copy that nothing but its id tells from it."""
+        """Whether the matcher finds the activity, or a copy that differs only in its id."""
         first = self._index.described[self._index.row_of[match.candidates[0].activity.key]]
         return match.verdict != "none" and match.percent is None and first == self._index.described[row]
 

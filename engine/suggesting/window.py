@@ -21,7 +21,7 @@ class Window:
 
 
 def window(schedule: Schedule, today: date, weeks: int, first: date | None = None) -> Window:
-    """Whole weeks from a Monday: this one's, or from Thursday on the next."""
+    """Whole weeks, starting this Monday or, from Thursday on, next Monday."""
     stale = not first and schedule.data_date is not None and today - schedule.data_date > _STALE
     day = first or (schedule.data_date if stale and schedule.data_date else today)
     monday = monday_of(day) + timedelta(weeks=not first and day.weekday() >= 3)

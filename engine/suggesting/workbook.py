@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from io import BytesIO
 
-import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from engine.documents.row_heights import row_height
+from engine.documents.formats import weekday
+from engine.documents.workbooks import HEADING, RULE_ABOVE, SCHEDULED, WEEKEND, Book, Look
 from engine.plans.model import Activity
 from prompts.catalog import Language, say
 
 _WIDTHS = (13, 34, 52, 22, 13)
 _HEADER = 3
+_DAY_HEADING: Look = HEADING | {"num_format": "d mmm"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,86 +24,41 @@ class DraftRow:
 
 
 def draft_workbook(project: str, days: Sequence[date], rows: Sequence[DraftRow], language: Language) -> bytes:
-    content = BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet = book.add_worksheet(say("suggesting.sheet", language))
-        heading = {
-            "bold": True,
-            "bg_color": "#1F3A5F",
-            "font_color": "white",
-            "valign": "vcenter",
-            "text_wrap": True,
-        }
-        left, centred = (
-            book.add_format(heading),
-            book.add_format(heading | {"align": "center", "num_format": "d/m"}),
-        )
-        sheet.write_string(
-            0,
-            0,
+    book, first_day, last_day = Book(), len(_WIDTHS), len(_WIDTHS) + len(days) - 1
+    cells = [
+        (row.activity.id, row.activity.name, row.task, row.source, None, *[None] * len(days)) for row in rows
+    ]
+    sheet = book.table(
+        say("suggesting.sheet", language),
+        zip(say("suggesting.columns", language).split("|"), _WIDTHS, strict=True),
+        cells,
+        above=(
             say("suggesting.title", language, project=project),
-            book.add_format({"bold": True, "font_size": 14}),
-        )
-        sheet.write_string(
-            1, 0, say("suggesting.instructions", language), book.add_format({"font_color": "#555555"})
-        )
-        for column, (name, width) in enumerate(
-            zip(say("suggesting.columns", language).split("|"), _WIDTHS, strict=True)
-        ):
-            sheet.write_string(_HEADER, column, name, left)
-            sheet.set_column(column, column, width)
-        grid, weekdays = len(_WIDTHS), say("suggesting.weekdays", language).split()
-        sheet.set_column(grid, grid + len(days) - 1, 5.5)
-        dated = book.add_format(
-            heading | {"align": "center", "num_format": say("suggesting.day_format", language)}
-        )
-        for column, day in enumerate(days, grid):
-            sheet.write_string(_HEADER - 1, column, weekdays[day.weekday()], centred)
-            sheet.write_datetime(_HEADER, column, day, dated)
-        sheet.set_row(_HEADER, 30)
+            say("suggesting.instructions", language),
+            "",
+        ),
+        frozen_columns=3,
+    )
+    sheet.set_column(first_day, last_day, 6.5)
+    sheet.repeat_rows(_HEADER - 1, _HEADER)
+    for column, day in enumerate(days, first_day):
+        book.write(sheet, _HEADER - 1, column, weekday(day, language), _DAY_HEADING)
+        book.write(sheet, _HEADER, column, day, _DAY_HEADING)
 
-        lines = {"border": 4, "border_color": "#BBBBBB", "valign": "top"}
-        tops = {True: lines | {"top": 1, "top_color": "#1F3A5F"}, False: lines}
-        text = {
-            first: book.add_format(top | {"text_wrap": True, "num_format": "@"})
-            for first, top in tops.items()
-        }
-        mark = {first: book.add_format(top | {"align": "center"}) for first, top in tops.items()}
-        scheduled, weekend = (
-            book.add_format({"bg_color": "#DCEBF7"}),
-            book.add_format({"bg_color": "#EEEEEE"}),
-        )
-        for number, row in enumerate(rows):
-            at, activity = _HEADER + 1 + number, row.activity
-            first = number == 0 or rows[number - 1].activity != activity
-            texts = activity.id, activity.name, row.task, row.source
-            sheet.set_row(at, row_height(texts, _WIDTHS))
-            for column, value in enumerate(texts):
-                sheet.write_string(at, column, value, text[first])
-            sheet.write_row(at, grid - 1, [None] * (len(days) + 1), mark[first])
-            # Conditional shading, because a plain fill would read back as a planned day.
-            within = [
-                c
-                for c, day in enumerate(days, grid)
-                if activity.start and activity.start <= day <= (activity.finish or day)
-            ]
-            if within:
-                rule = {
-                    "type": "formula",
-                    "criteria": f"=WEEKDAY({xl_rowcol_to_cell(_HEADER, within[0], True)},2)<6",
-                    "format": scheduled,
-                }
-                sheet.conditional_format(at, within[0], at, within[-1], rule)
-        last = _HEADER + len(rows), grid + len(days) - 1
-        rule = {
-            "type": "formula",
-            "criteria": f"=WEEKDAY({xl_rowcol_to_cell(_HEADER, grid, True)},2)>5",
-            "format": weekend,
-        }
-        sheet.conditional_format(_HEADER + 1, grid, *last, rule)
-        sheet.freeze_panes(_HEADER + 1, 3)
-        sheet.hide_gridlines(2)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        sheet.repeat_rows(_HEADER - 1, _HEADER)
-    return content.getvalue()
+    def shade(top: int, left: int, bottom: int, right: int, weekdays: str, look: Look) -> None:
+        """The shading is conditional, because a plain fill would read back as a planned day."""
+        test = f"=WEEKDAY({xl_rowcol_to_cell(_HEADER, left, True)},2){weekdays}"
+        rule = {"type": "formula", "criteria": test, "format": book.format(look)}
+        sheet.conditional_format(top, left, bottom, right, rule)
+
+    for number, row in enumerate(rows):
+        at, start, finish = _HEADER + 1 + number, row.activity.start, row.activity.finish
+        if number == 0 or rows[number - 1].activity != row.activity:
+            for column, value in enumerate(cells[number]):
+                book.write(sheet, at, column, value, RULE_ABOVE)
+        if within := [
+            c for c, day in enumerate(days, first_day) if start and start <= day <= (finish or day)
+        ]:
+            shade(at, within[0], at, within[-1], "<6", SCHEDULED)
+    shade(_HEADER + 1, first_day, _HEADER + len(rows), last_day, ">5", WEEKEND)
+    return book.save()

@@ -44,7 +44,7 @@ def train_scorer(sentences: Path, out: Path, store: ModelStore, recipe: Recipe =
     if out.is_dir():
         raise Refusal("scorer.unwritable", name=str(out))
     unfinished = out.with_name(f"{out.name}.part")
-    try:  # now, rather than after the training
+    try:  # A path that cannot be written should fail before the training.
         out.parent.mkdir(parents=True, exist_ok=True)
         unfinished.touch()
     except OSError as error:

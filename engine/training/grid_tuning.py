@@ -24,7 +24,7 @@ def tune(
     rate: float,
     seed: int,
 ) -> None:
-    """Our way. The layer starts from a logistic regression, so that a few epochs are enough."""
+    """Trains the adapter. The layer starts from a logistic regression, so that a few epochs are enough."""
     frozen = encoder.read(texts)
     centre, spread = frozen.mean(0), frozen.std(0).mean() * frozen.shape[1] ** 0.5
     boost = ((1 - truth).sum(0) / truth.sum(0)).sqrt()  # rare objectives count for more

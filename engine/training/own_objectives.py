@@ -18,7 +18,7 @@ _SIZES = (0, 100, 300)
 class Retraining:
     before: float
     after: float
-    scorer: ProjectScorer | None  # only if it won
+    scorer: ProjectScorer | None  # None if the new scorer did not beat the one in use
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Outcome:
     held_aside: int
     right_before: int  # of the tasks held aside, those whose first candidate is right
     right_after: int
-    learned: bytes | None  # None if it did not win
+    learned: bytes | None  # None if the new ranker did not beat the one in use
 
 
 def _lessons(

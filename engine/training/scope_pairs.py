@@ -33,7 +33,7 @@ _SPOTS = (
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """What is not known of a pair is None, and teaches nothing."""
+    """A field is None where the answer is unknown, and training skips it."""
 
     first: str
     second: str
@@ -130,7 +130,7 @@ class FromLexicon:
         all_of_it = writer.reworded(rng.choice(ways)) if writer.chance(0.3) else rng.choice(ways)
         if roll < 0.42:
             return Example(normalise(all_of_it), name, whole=1)
-        if roll < 0.5:  # a named place that the headings have too narrows nothing
+        if roll < 0.5:  # A place that is also in the headings does not narrow the work.
             room = rng.choice(self._rooms)
             task = writer.glued(rng.choice((room, *glossary()["places"][room])), all_of_it)
             return Example(normalise(task), f"{name} | {normalise(room)}", whole=1)

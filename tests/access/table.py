@@ -62,7 +62,7 @@ def confirmation(warning):
 
 
 PARAGRAPH = "The building shall produce renewable energy, so that the wards use little of it from the grid."
-DOUBTFUL = "posa dei serramenti nelle aule al primo piano"
+DOUBTFUL = "posa dei serramenti nelle aule e nella palestra"
 LOOKAHEAD = "Task,Activity ID\n" + "".join(f"Fix sheet {n},A{2 + n % 3}20\n" for n in range(11))
 LOOKAHEAD += "Toolbox talk and crew lunch,\n"
 OLDER = p6_file("Maple", ACTIVITIES, "2026-05-01")
@@ -280,7 +280,7 @@ BUTTONS = [
     Buttons("proposals", (*LINKED, "progress 1 Jun"), PLANNER),
     Buttons("baseline", ("baseline",), PLANNER),
     Buttons("undo", (*SHEET, Press("accept")), FIELD),
-    Buttons("undo", APPROVED, PLANNER),
+    Buttons("decided", APPROVED, PLANNER),
     Buttons("undo", REVISED, PLANNER),
     Buttons("suggest_for", ("suggest drywall",), FIELD),
     Buttons("suggestions", ("suggest A220",), FIELD),
@@ -292,7 +292,7 @@ BUTTONS = [
     Buttons("misread", (DOUBTFUL,), FIELD),
     Buttons("grid", ("grid",), CLIENT, (("sections", TENDER),)),
     Buttons("grid", ("grid v1",), CLIENT, (("sections", TENDER),)),
-    Buttons("grid", ("why H.1 H.2 H.3",), TENDER),
+    Buttons("quotes", ("why H.1 H.2 H.3",), TENDER),
     Buttons("grid_changed", EDITED, CLIENT),
     Buttons("publish", ("publish",), CLIENT),
     Buttons("round", LABELS_OPEN, TENDER, (("workbook", VOTERS),), only="private"),

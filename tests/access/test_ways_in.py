@@ -3,6 +3,7 @@
 import asyncio
 import math
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -112,7 +113,13 @@ def test_a_former_planner_cannot_undo_a_weight(world):
 
 def test_a_file_is_dropped_if_its_sender_loses_the_role_while_it_is_read(world, monkeypatch):
     build = world.site.workshop.build_index
-    monkeypatch.setattr(world.site.workshop, "build_index", lambda *a: world.become("field") and build(*a))
+
+    def demoted_meanwhile(*arguments):
+        with ThreadPoolExecutor() as elsewhere:  # a handler's own connection is read-only
+            elsewhere.submit(world.become, "field").result()
+        return build(*arguments)
+
+    monkeypatch.setattr(world.site.workshop, "build_index", demoted_meanwhile)
     assert "needs the role planner" in said(world, REVISED[0])
     assert len(world.rows()["schedule_versions"]) == 1
 

@@ -203,8 +203,7 @@ class World:
                 clock.queue_due(self.store, self.site.workshop, self.site.now)
             else:
                 self._accept(step, name, chat, fields)
-            while self.site.worker.answer_waiting() or (run_jobs and self.site.worker.run_next_job()):
-                pass
+            self.site.worker.drain(jobs=run_jobs)
             self.heard += self.site.collect()
         return self.heard[start:]
 

@@ -5,8 +5,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 
-from bot.channels.slack import SlackChannel
-from bot.channels.telegram import TelegramChannel
+from bot.channels.platforms import PLATFORMS
 from bot.messages import Outgoing
 from tests.fakes.driver import wait_for
 
@@ -77,14 +76,8 @@ class Bot:
         return self._listening.exception()
 
     async def _main(self, started):
-        env = self._env
-        if self.fake.platform == "slack":
-            tokens = env["TIEBACK_SLACK_BOT_TOKEN"], env["TIEBACK_SLACK_APP_TOKEN"]
-            self.channel = SlackChannel(*tokens, env["TIEBACK_SLACK_API_URL"])
-        else:
-            self.channel = TelegramChannel(
-                env["TIEBACK_TELEGRAM_TOKEN"], env["TIEBACK_TELEGRAM_API_URL"], MENU
-            )
+        settings = {name.removeprefix("TIEBACK_").lower(): value for name, value in self._env.items()}
+        self.channel = PLATFORMS[self.fake.platform](**settings).channel(MENU)
         self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
         self._listening = asyncio.create_task(self.channel.listen(self.inbox))
         started.set()

@@ -6,9 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from bot.channels import terminal
 from bot.cli import app
-from bot.messages import File, Outgoing
 from engine.matching.matcher import Matcher
 from tests.support.paths import ROOT
 from tests.support.serving import TIEBACK, environment
@@ -113,9 +111,3 @@ def test_the_demo_plays_its_tour_without_a_terminal(tmp_path):
     for line in ("Linked to A3120 Drywall L3 East: 20% → 50%.", "sure links accepted", "Kept 2 tasks"):
         assert line in done.stdout
     assert "went wrong" not in done.stdout and not (tmp_path / "tieback.db").exists()
-
-
-def test_text_and_file_names_stay_text_in_a_terminal(tmp_path):
-    assert "\x1b" not in terminal.render(Outgoing("", "", "\x1b[2Jname"))
-    saved = [terminal.save(File("../x.csv", b"1"), tmp_path) for _ in range(2)]
-    assert sorted(saved) == sorted(tmp_path.iterdir())

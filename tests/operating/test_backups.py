@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.operating import disk, nightly, upkeep
+from bot.operating import disk, nightly
+from bot.runtime import clock
 from bot.runtime.home import open_store
 from bot.runtime.workshop import Workshop
 from bot.settings import Settings
@@ -135,7 +136,7 @@ def test_a_failure_prunes_nothing_is_recorded_and_is_tried_again(store, home, mo
 def test_it_is_on_by_default_and_can_be_switched_off(store, home, monkeypatch):
     nightly.Nightly(Settings(backups_kept=0)).run_if_due(NOON)
     assert not (home / "backups").exists()
-    stop = upkeep.start(store, Workshop(store, Settings().model_store()), Settings())
+    stop = clock.start(store, Workshop(store, Settings().model_store()), Settings(), lambda: None)
     wait_for(nightly.Nightly(Settings()).files)
     stop()
     monkeypatch.setenv("TIEBACK_BACKUPS_KEPT", "a week")

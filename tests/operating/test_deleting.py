@@ -2,6 +2,7 @@ import gc
 import re
 import sqlite3
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.conversation import actions
-from bot.conversation.turn import JobKind
+from bot.conversation.kinds import JobKind
 from bot.messages import Attachment
 from bot.operating import deleting
 from engine.refusal import Refusal
@@ -117,9 +118,13 @@ def test_work_under_way_ends_cleanly_and_reaches_no_other_project(site, home, ru
     bea = site.member("Bea", "admin")
     bea.one("project zebra")
 
-    def deleted_meanwhile(turn, _):
+    def delete():
         site.worker.accept(bea.message("zebra roof membrane 50%"))
         run("project", "delete", "Zebra", "--confirm", "Zebra")
+
+    def deleted_meanwhile(turn, _):
+        with ThreadPoolExecutor() as elsewhere:  # a handler's own connection is read-only
+            elsewhere.submit(delete).result()
         return lambda: turn.record("train", "zebra")
 
     monkeypatch.setitem(actions.JOBS, "train", JobKind(actions.PLANNER, deleted_meanwhile))

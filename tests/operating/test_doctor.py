@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from bot.channels.checks import SLACK_SCOPES
+from bot.channels.slack.checks import SLACK_SCOPES
 from bot.operating import disk, model_checks, nightly
 from engine.models.store import ModelStore
 from engine.refusal import Refusal

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
-from bot.conversation.admin import whole_project
+from bot.channels.base import Platform
 from engine.refusal import Refusal
 from storage import extracts
 from tests.operating.samples import dump, fill, jpeg, link, send_photo
@@ -79,7 +79,7 @@ def test_a_part_of_an_export_is_refused(store, run):
 
 
 def test_too_large_for_the_chat_is_left_to_the_command(site, run, monkeypatch):
-    monkeypatch.setitem(whole_project.MOST_MEGABYTES, "test", 1)
+    monkeypatch.setattr(Platform, "largest_file", 1)
     uploads = site.store.uploads
     uploads.keep(uploads.get(uploads.add("big.pdf", Random(0).randbytes(10**6))), 1)
     reply = site.admin.one("project export")

@@ -53,7 +53,7 @@ def test_nothing_is_done_again(site, run, restore, lost):
     sam.offered("paint walls")
     site.worker.accept(site.admin.message("report"))
     site.worker.accept(sam.message("links"))
-    site.worker.answer_waiting()
+    site.worker.drain(jobs=False)
     site.worker.accept(sam.message("help"))
     run("backup", "night.db")
     site.person("Pat").say(code)

@@ -67,7 +67,7 @@ def test_a_stranger_who_keeps_writing_is_ignored_but_can_still_join(site):
 def test_jobs_are_limited_and_taken_in_turn(site, sam):
     for person in [sam] * (floods.MOST_JOBS + 1) + [site.admin]:
         site.worker.accept(person.message("review workbook"))
-        site.worker.answer_waiting()
+        site.worker.drain(jobs=False)
     assert "still working on 10" in site.collect()[0].text
     site.worker.run_next_job()
     site.worker.run_next_job()

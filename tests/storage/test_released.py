@@ -1,12 +1,14 @@
 """What users stored with a release must open, whole, in every later one. The fixtures never change."""
 
 import gzip
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from bot.conversation.payloads import KINDS
 from bot.runtime.chat import Chat
 from bot.runtime.home import open_store
 from bot.runtime.workshop import Workshop
@@ -50,7 +52,14 @@ def test_migrating_keeps_every_value(release, tmp_path):
 
         before = values()
         open_store(tmp_path)
-        assert before["changes"] and values() == before
+        after = values()
+    # A question's kind and data take their present shape, and lose nothing.
+    names = dict(columns)["questions"].split(",")
+    for old, new in zip(before.pop("questions"), after.pop("questions"), strict=True):
+        old, new = dict(zip(names, old, strict=True)), dict(zip(names, new, strict=True))
+        assert KINDS[new.pop("kind")].model_validate_json(new["data"]) and old.pop("kind")
+        assert json.loads(old.pop("data")).items() <= json.loads(new.pop("data")).items() and old == new
+    assert before["changes"] and after == before
 
 
 def test_an_answered_message_that_0_1_0_left_waiting_is_closed(tmp_path):

@@ -6,9 +6,12 @@ from datetime import UTC, datetime, timedelta
 
 from bot.channels.inert import inert
 from bot.conversation.display import short
-from bot.conversation.turn import ADMIN, ROLES, Answer, Reply, Turn, language_of
+from bot.conversation.outcome import Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.roles import ADMIN, ROLES
+from bot.conversation.turn import Turn
 from bot.messages import Incoming
-from engine.language.words import means
+from engine.language.words import language_of, means
 from engine.refusal import Refusal
 from prompts.catalog import say
 from storage.people import Invitation
@@ -86,7 +89,7 @@ def names_roles(_: Turn, argument: str) -> bool:
     return all(_roles_named(argument))
 
 
-def invite(turn: Turn, argument: str) -> Answer:
+def invite(turn: Turn, argument: str) -> Outcome:
     named = _roles_named(argument)
     if named == ["revoke"]:
         return lambda: turn.reply(

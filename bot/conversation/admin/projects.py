@@ -3,35 +3,25 @@
 from collections.abc import Callable
 from functools import partial
 
-from tzlocal import get_localzone_name
-
-from bot.channels.inert import inert
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.conversation.admin import time_zones, whole_project
-from bot.conversation.turn import ADMIN, Answer, Ask, Reply, Turn
+from bot.conversation.outcome import Outcome, Within
+from bot.conversation.payloads import Payload, YesOrNo
+from bot.conversation.replies import Ask, Reply
+from bot.conversation.roles import ADMIN
+from bot.conversation.shared.projects import create, zone_named
+from bot.conversation.turn import Turn
 from engine.language.words import first_word, means, plain
 from engine.refusal import Refusal
 from storage.people import Person
 from storage.projects import Project
 from storage.questions import Question
 
-MAX_NAME = 80
 
-
-def create(turn: Turn, name: str) -> Project:
-    """Inside a transaction. The sender's private chat moves to the new project."""
-    turn.require(ADMIN)
-    name = " ".join(inert(name).split())[:MAX_NAME]
-    taken = {plain(each.name) for each in turn.store.projects.all()}
-    numbered = (name if number == 1 else f"{name} {number}" for number in range(1, len(taken) + 2))
-    zone = time_zones.zone_named(turn.message.timezone)
-    turn.chosen = turn.store.projects.add(
-        next(n for n in numbered if plain(n) not in taken), zone or get_localzone_name() or "UTC"
-    )
-    if zone:
-        turn.store.projects.settle_zone(turn.chosen.id)
-    turn.store.people.set_project(turn.person.id, turn.chosen.id)
-    return turn.chosen
+class Binding(Payload):
+    kind = "bind"
+    project: int
+    name: str
 
 
 def _named(turn: Turn, name: str) -> Project | None:
@@ -41,7 +31,7 @@ def _named(turn: Turn, name: str) -> Project | None:
     )
 
 
-def _subcommand(argument: str) -> Callable[[Turn, str], Answer] | None:
+def _subcommand(argument: str) -> Callable[[Turn, str], Outcome] | None:
     return next(
         (handle for word, handle in _SUBCOMMANDS.items() if means(first_word(argument)[0], word)), None
     )
@@ -51,7 +41,7 @@ def takes(turn: Turn, argument: str) -> bool:
     return bool(_subcommand(argument) or _named(turn, argument))
 
 
-def project(turn: Turn, argument: str) -> Answer:
+def project(turn: Turn, argument: str) -> Outcome:
     if not argument:
         return _list(turn)
     if not (chosen := _named(turn, argument)):
@@ -76,19 +66,20 @@ def _list(turn: Turn) -> Reply:
     )
 
 
-def _new(turn: Turn, name: str) -> Answer:
+def _new(turn: Turn, name: str) -> Outcome:
     if not name:
         raise Refusal("projects.name_needed")
 
-    def change() -> Reply:
-        created = create(turn, name)
-        return Reply(turn.say("projects.created", name=created.name, timezone=created.timezone), private=True)
+    def change() -> Outcome:
+        there = create(turn, name)
+        text = turn.say("projects.created", name=there.project.name, timezone=there.project.timezone)
+        return Within(there, Reply(text, private=True))
 
     return change
 
 
-def _timezone(turn: Turn, name: str) -> Answer:
-    if not (zone := time_zones.zone_named(name)):
+def _timezone(turn: Turn, name: str) -> Outcome:
+    if not (zone := zone_named(name)):
         raise Refusal("projects.timezone_how", timezone=turn.project.timezone)
     return time_zones.set_zone(turn, zone)
 
@@ -108,7 +99,7 @@ def _members(turn: Turn, _: str) -> Reply:
     return Reply(turn.say("projects.members", name=turn.project.name, members=lines), private=True)
 
 
-def _remove(turn: Turn, name: str) -> Answer:
+def _remove(turn: Turn, name: str) -> Outcome:
     named = [
         person for person in _people(turn) if plain(name).lstrip("#") in (plain(person.name), str(person.id))
     ]
@@ -131,23 +122,22 @@ def _bind(turn: Turn, name: str) -> Reply:
         raise Refusal("projects.bind_in_group")
     if not (chosen := _named(turn, name) if name else turn.store.projects.current(turn.person)):
         raise Refusal("projects.unknown")
-    ask = Ask("bind", {"project": chosen.id, "name": chosen.name}, [turn.options("yes", "no")])
+    ask = Ask(Binding(project=chosen.id, name=chosen.name), [turn.options("yes", "no")])
     return Reply(turn.say("projects.bind_warning", name=chosen.name), ask)
 
 
-def answer_bind(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
-    if value == "no":
+def answer_bind(turn: Turn, question: Question[Binding], answer: YesOrNo) -> Outcome:
+    if answer == "no":
         return turn.reply("chat.left_as_is")
 
     def change() -> Reply:
-        turn.store.projects.bind_group(turn.message.platform, turn.message.chat, question.data["project"])
-        return turn.reply("projects.bound", name=question.data["name"])
+        turn.store.projects.bind_group(turn.message.platform, turn.message.chat, question.data.project)
+        return turn.reply("projects.bound", name=question.data.name)
 
     return change
 
 
-def _unbind(turn: Turn, _: str) -> Answer:
+def _unbind(turn: Turn, _: str) -> Outcome:
     if turn.message.private:
         raise Refusal("projects.bind_in_group")
 
@@ -158,17 +148,17 @@ def _unbind(turn: Turn, _: str) -> Answer:
     return change
 
 
-def _whole(handle: Callable[[Turn], Answer], turn: Turn, name: str) -> Answer:
+def _whole(handle: Callable[[Turn], Outcome], turn: Turn, name: str) -> Outcome:
     """Of the project that is named, or else the current one."""
     if not turn.message.private:
         raise Refusal("operating.private_only")
     if not (chosen := _named(turn, name) if name else turn.project):
         raise Refusal("projects.unknown")
-    turn.switch_to(chosen.id)
-    return handle(turn)
+    turn = turn.switched_to(chosen.id, ADMIN)
+    return Within(turn, handle(turn))
 
 
-_SUBCOMMANDS: dict[str, Callable[[Turn, str], Answer]] = {
+_SUBCOMMANDS: dict[str, Callable[[Turn, str], Outcome]] = {
     "new": _new,
     "timezone": _timezone,
     "members": _members,

@@ -1,29 +1,22 @@
 """A project's time zone: from its creator's profile, or else asked of an admin, once."""
 
-from functools import cache
-from zoneinfo import available_timezones
-
 from bot.channels.terminal import PLATFORM as TERMINAL
-from bot.conversation.turn import Answer, Ask, Option, Reply, Turn, in_rows
-from engine.language.words import plain
+from bot.conversation.outcome import Outcome
+from bot.conversation.payloads import Payload, Text
+from bot.conversation.replies import Ask, Option, Reply, in_rows
+from bot.conversation.shared.projects import zone_named
+from bot.conversation.turn import Turn
 from storage.questions import ASIDE, Question
 
 _SECONDS_TO_TYPE = 86_400
 
 
-@cache
-def _zones() -> dict[str, str]:
-    """By full name, and by city."""
-    zones = sorted(available_timezones())
-    cities = {plain(zone.rpartition("/")[2]): zone for zone in reversed(zones) if not zone.startswith("Etc/")}
-    return cities | {plain(zone): zone for zone in zones}
+class WhichZone(Payload):
+    kind = ASIDE
+    until: float  # a typed name counts until then
 
 
-def zone_named(name: str) -> str | None:
-    return _zones().get(plain(name))
-
-
-def set_zone(turn: Turn, zone: str) -> Answer:
+def set_zone(turn: Turn, zone: str) -> Outcome:
     def change() -> Reply:
         turn.store.projects.set_timezone(turn.project.id, zone)
         return turn.reply("projects.timezone_set", timezone=zone)
@@ -55,15 +48,14 @@ def _question(turn: Turn, to: int | None) -> Reply:
     likely = [zone_named(turn.message.timezone), *turn.say("projects.usual_zones").split()]
     options = [Option(zone, zone) for zone in dict.fromkeys(likely) if zone and zone != now]
     rows = [*in_rows(options, 2), [Option(now, turn.say("projects.keep_zone", timezone=now))]]
-    ask = Ask(ASIDE, {"until": turn.message.sent_at.timestamp() + _SECONDS_TO_TYPE}, rows, typed=False)
+    ask = Ask(WhichZone(until=turn.seconds + _SECONDS_TO_TYPE), rows, typed=False)
     return Reply(turn.say("projects.which_zone", name=turn.project.name, timezone=now), ask, to=to)
 
 
-def read_answer(turn: Turn, question: Question, text: str) -> str | None:
-    fresh = turn.message.reply_to or turn.message.sent_at.timestamp() < question.data["until"]
-    return zone_named(text) if fresh else None
+def read_answer(turn: Turn, question: Question[WhichZone], text: str) -> Text | None:
+    zone = zone_named(text) if turn.message.reply_to or turn.seconds < question.data.until else None
+    return Text(zone) if zone else None
 
 
-def answer(turn: Turn, question: Question, zone: str) -> Answer:
-    turn.close(question, zone)
-    return set_zone(turn, zone)
+def answer(turn: Turn, _: Question[WhichZone], zone: Text) -> Outcome:
+    return set_zone(turn, zone.root)

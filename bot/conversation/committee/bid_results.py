@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from bot.conversation.committee import rounds
-from bot.conversation.turn import CLIENT, Reply, Turn
+from bot.conversation.replies import Reply
+from bot.conversation.roles import CLIENT
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.consensus.model import Agenda, Marks, Round
 from engine.consensus.ranking import Placed, rank
 from engine.consensus.sheets import Cell, Table, workbook
+from engine.documents.formats import decimal, figure
 
 
 def rule_lines(turn: Turn, agenda: Agenda) -> list[str]:
@@ -17,7 +20,7 @@ def rule_lines(turn: Turn, agenda: Agenda) -> list[str]:
         turn.say(f"bidding.rescaling_{rules.rescaling}"),
     ]
     when = "plain" if not rules.rescaling else "before" if rules.threshold_first else "after"
-    points = rounds.decimal(turn, rules.threshold, 6).rstrip("0").rstrip(".,")
+    points = figure(rules.threshold, turn.language, 6)
     lines.append(turn.say(f"bidding.threshold_{when if rules.threshold else 'none'}", points=points))
     how = turn.say("bidding.truncated" if rules.truncate else "bidding.rounded")
     lines.append(turn.say("bidding.totals", how=how, places=rules.decimals))
@@ -28,12 +31,12 @@ def rule_lines(turn: Turn, agenda: Agenda) -> list[str]:
 
 def result(turn: Turn, round_: Round) -> list[Reply]:
     title, agenda = rounds.title(turn, round_), round_.agenda
-    if not turn.roles() & CLIENT:
+    if not turn.roles & CLIENT:
         return [Reply(f"{title}\n{turn.say('bidding.with_client')}")]
     members = turn.store.rounds.revealed(round_)
     placed, lines = rank(agenda, members.values()), [title]
     for each in placed:
-        score, raw = (rounds.decimal(turn, float(n), agenda.rules.decimals) for n in (each.score, each.raw))
+        score, raw = (decimal(float(n), turn.language, agenda.rules.decimals) for n in (each.score, each.raw))
         about = [
             f"{each.rank}. {agenda.bids[each.bid]}" if each.rank else f"– {agenda.bids[each.bid]}",
             score,

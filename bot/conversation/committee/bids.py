@@ -1,13 +1,23 @@
 """`bids`: a private scoring sheet for each member, and the ranking once all are in."""
 
 from bot.conversation.committee import bid_results, rounds
+from bot.conversation.outcome import Outcome
+from bot.conversation.payloads import Payload, YesOrNo
+from bot.conversation.replies import Ask, Reply
+from bot.conversation.roles import CLIENT
 from bot.conversation.shared import grids
-from bot.conversation.turn import CLIENT, Answer, Ask, Reply, Turn
+from bot.conversation.turn import Turn
 from engine.consensus import typed
 from engine.consensus.bid_terms import MAX_BIDS, read_terms
 from engine.consensus.model import Agenda, Mark, Marks, Round
 from engine.refusal import Refusal
 from storage.questions import Question
+
+
+class Terms(Payload):
+    kind, of_tender = "bids", True
+    terms: str
+    version: int
 
 
 def takes(turn: Turn, argument: str) -> bool:
@@ -17,7 +27,7 @@ def takes(turn: Turn, argument: str) -> bool:
     return (listed and grids.exists(turn)) or rounds.takes(turn, "bids", argument)
 
 
-def bids(turn: Turn, argument: str) -> Answer:
+def bids(turn: Turn, argument: str) -> Outcome:
     rounds.in_private(turn)
     (verb, rest), round_ = rounds.verb(argument), rounds.latest(turn, "bids")
     if verb in ("close", "cancel") and not rest:
@@ -27,10 +37,10 @@ def bids(turn: Turn, argument: str) -> Answer:
     if argument and round_ and not round_.revealed and turn.person.id in rounds.committee(turn):
         return give(turn, round_, _typed(round_.agenda, argument))
     if argument:
-        if round_ and round_.revealed and not turn.roles() & CLIENT:
+        if round_ and round_.revealed and not turn.roles & CLIENT:
             raise Refusal("rounds.closed")
         return _propose(turn, argument)
-    if not round_ and turn.roles() & CLIENT:
+    if not round_ and turn.roles & CLIENT:
         raise Refusal("bidding.how", limit=MAX_BIDS)
     round_ = rounds.current(turn, "bids")
     return rounds.show_result(turn, round_) if round_.revealed else rounds.status(turn, round_)
@@ -53,17 +63,16 @@ def _propose(turn: Turn, terms: str) -> Reply:
         "",
         *bid_results.rule_lines(turn, agenda),
     ]
-    ask = Ask("bids", {"terms": terms, "version": version}, [turn.options("yes", "no")], typed=False)
+    ask = Ask(Terms(terms=terms, version=version), [turn.options("yes", "no")], typed=False)
     return Reply("\n".join([*lines, "", turn.say("bidding.confirm")]), ask, private=True)
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
-    if value == "no":
+def answer(turn: Turn, question: Question[Terms], answer: YesOrNo) -> Outcome:
+    if answer == "no":
         return turn.reply("bidding.how", limit=MAX_BIDS)
-    if question.data["version"] != turn.store.grids.versions(turn.project.id):
+    if question.data.version != turn.store.grids.versions(turn.project.id):
         raise Refusal("bidding.newer_grid")
-    return rounds.open_round(turn, _agenda(turn, question.data["terms"], question.data["version"]), _invite)
+    return rounds.open_round(turn, _agenda(turn, question.data.terms, question.data.version), _invite)
 
 
 def _invite(turn: Turn, round_: Round) -> list[Reply]:
@@ -85,7 +94,7 @@ def _typed(agenda: Agenda, text: str) -> Marks:
     return {bid * len(agenda.criteria) + at: Mark(value=value) for at, value in given.items()}
 
 
-def give(turn: Turn, round_: Round, marks: Marks) -> Answer:
+def give(turn: Turn, round_: Round, marks: Marks) -> Outcome:
     def still_missing() -> Reply:
         items, agenda = rounds.missing(turn, round_, turn.person.id), round_.agenda
         bid, at = divmod(items[0], len(agenda.criteria))

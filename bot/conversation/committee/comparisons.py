@@ -7,9 +7,11 @@ from typing import Any
 
 from bot.conversation.committee import side_by_side
 from bot.conversation.display import short
-from bot.conversation.grid import objectives
-from bot.conversation.shared import grids
-from bot.conversation.turn import CLIENT, Answer, Reply, Turn
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.roles import CLIENT
+from bot.conversation.shared import grids, scorers
+from bot.conversation.turn import Turn
 from engine.consensus.comparing import Weights, above, as_percents, below
 from engine.grid.criteria import list_key
 from engine.grid.editing import settle
@@ -31,10 +33,9 @@ def takes(_: Turn, argument: str) -> bool:
     return plain(argument) in spellings("comparing.clear_words")
 
 
-def compare(turn: Turn, argument: str) -> Answer:
+def compare(turn: Turn, argument: str) -> Outcome:
     if not takes(turn, argument):
-        turn.start_job("compare", {}, holds=True)
-        return []
+        return Job("compare", holds=True)
 
     def clear() -> Reply:
         for added in turn.store.comparisons.briefs(turn.project.id):
@@ -45,7 +46,7 @@ def compare(turn: Turn, argument: str) -> Answer:
     return clear
 
 
-def add_brief(turn: Turn, upload: Upload) -> Answer:
+def add_brief(turn: Turn, upload: Upload) -> Outcome:
     """The draft is left as it is."""
     turn.require(CLIENT)
     unscored, own = read_brief(upload.content, upload.name), grids.draft(turn).briefs[0]
@@ -59,7 +60,7 @@ def add_brief(turn: Turn, upload: Upload) -> Answer:
 
     check()
     report = turn.reporter("briefs.scoring", seconds=10)
-    brief = score_brief(unscored, objectives.scorer(turn, own.criteria), report)
+    brief = score_brief(unscored, scorers.scorer(turn, own.criteria), report)
     if not any(each.labels for each in brief.sentences):
         raise Refusal("briefs.no_objectives", name=short(upload.name), count=len(brief.sentences))
 
@@ -72,7 +73,7 @@ def add_brief(turn: Turn, upload: Upload) -> Answer:
     return change
 
 
-def set_standard(turn: Turn, name: str, criteria: Sequence[Criterion], weights: dict[str, float]) -> Answer:
+def set_standard(turn: Turn, name: str, criteria: Sequence[Criterion], weights: dict[str, float]) -> Outcome:
     def change() -> Reply:
         made = turn.record("compared", short(name))
         turn.store.comparisons.set_standard(made, list_key(criteria), weights)
@@ -84,7 +85,7 @@ def set_standard(turn: Turn, name: str, criteria: Sequence[Criterion], weights: 
 
 def _grids(turn: Turn, draft: Draft) -> dict[str, Grid]:
     """All by the present scorer, so that a difference is one between the texts."""
-    scorer, found = objectives.scorer(turn, draft.briefs[0].criteria), dict[str, Grid]()
+    scorer, found = scorers.scorer(turn, draft.briefs[0].criteria), dict[str, Grid]()
     others = turn.store.comparisons.briefs(turn.project.id).values()
     for each in (draft, *(Draft((brief,)) for brief in others)):
         briefs = tuple(b if b.source.model == scorer.name else score_brief(b, scorer) for b in each.briefs)
@@ -94,7 +95,7 @@ def _grids(turn: Turn, draft: Draft) -> dict[str, Grid]:
     return found
 
 
-def run(turn: Turn, _: Mapping[str, Any]) -> Answer:
+def run(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     draft = grids.draft(turn)
     criteria = draft.briefs[0].criteria
     given = turn.store.comparisons.standard(turn.project.id, list_key(criteria))

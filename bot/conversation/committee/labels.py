@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from bot.conversation.committee import rounds, settling
 from bot.conversation.display import short
-from bot.conversation.grid import objectives
-from bot.conversation.shared import grids
-from bot.conversation.turn import CLIENT, Answer, Ask, Option, Reply, Turn, in_rows
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.payloads import Numbered, Payload
+from bot.conversation.replies import Ask, Option, Reply, in_rows
+from bot.conversation.roles import CLIENT
+from bot.conversation.shared import grids, scorers
+from bot.conversation.turn import Turn
 from engine.consensus import typed
 from engine.consensus.model import Agenda, Mark, Marks, Round
 from engine.grid.editing import settle
@@ -16,18 +19,32 @@ from engine.refusal import Refusal
 from storage.questions import Question
 
 _USUAL, _MOST, _MOST_BUTTONS, _LONGEST = 20, 300, 24, 1000
-_TYPED = "="  # opens an answer that no button gave
+
+
+class Labelling(Payload):
+    kind, of_tender = "label", True
+    round: int
+    item: int
+
+
+class Objective(Numbered):
+    """By its place in the list. A code may be a number, so no button's value is one."""
+
+    prefix = "#c"
+
+
+LabelAnswer = Literal["#nothing"] | Objective | Mark
 
 
 def takes(turn: Turn, argument: str) -> bool:
-    counted = argument.isdecimal() and bool(turn.roles() & CLIENT) and grids.exists(turn)
+    counted = argument.isdecimal() and bool(turn.roles & CLIENT) and grids.exists(turn)
     return counted or rounds.takes(turn, "labels", argument)
 
 
-def labels(turn: Turn, argument: str) -> Answer:
+def labels(turn: Turn, argument: str) -> Outcome:
     rounds.in_private(turn)
     verb, rest = rounds.verb(argument)
-    first = not argument and not rounds.latest(turn, "labels") and turn.roles() & CLIENT
+    first = not argument and not rounds.latest(turn, "labels") and turn.roles & CLIENT
     if first or verb == "new" or argument.isdecimal():
         return _start(turn, rest or str(_USUAL))
     if verb in ("close", "cancel"):
@@ -49,15 +66,14 @@ def numbered(round_: Round, text: str) -> Marks:
     return {int(found[1]) - 1: mark}
 
 
-def _start(turn: Turn, count: str) -> Answer:
+def _start(turn: Turn, count: str) -> Outcome:
     rounds.may_open(turn, "labels")
     if not (count.isdecimal() and len(count) < 4 and 1 <= int(count) <= _MOST):
         raise Refusal("labelling.how_many", limit=_MOST)
-    turn.start_job("labels", {"count": int(count)}, holds=True)
-    return []
+    return Job("labels", {"count": int(count)}, holds=True)
 
 
-def choose(turn: Turn, job: Mapping[str, Any]) -> Answer:
+def choose(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     draft = grids.draft(turn)
     criteria, texts = draft.briefs[0].criteria, [each.text for each in settle(draft).evidence]
     chosen = turn.workshop.loaded.project_scorer(criteria, None).to_label(
@@ -70,11 +86,11 @@ def choose(turn: Turn, job: Mapping[str, Any]) -> Answer:
 
 def _invite(turn: Turn, round_: Round) -> list[Reply]:
     lines = [rounds.title(turn, round_), turn.say("labelling.invited", count=round_.agenda.size), ""]
-    lines += objectives.listed(turn, round_.agenda.criteria)
+    lines += scorers.listed(turn, round_.agenda.criteria)
     return [Reply("\n".join(lines), rounds.buttons(turn, round_, "start", "workbook"))]
 
 
-def resume(turn: Turn, round_: Round) -> Answer:
+def resume(turn: Turn, round_: Round) -> Outcome:
     if round_.revealed:
         return rounds.show_result(turn, round_)
     if turn.person.id in rounds.committee(turn) and rounds.missing(turn, round_, turn.person.id):
@@ -86,36 +102,33 @@ def ask_next(turn: Turn, round_: Round) -> Reply:
     agenda, item = round_.agenda, rounds.missing(turn, round_, turn.person.id)[0]
     lines = [f"{item + 1}/{agenda.size} “{agenda.sentences[item]}”", ""]
     lines.append(turn.say("labelling.ask", codes=" ".join(agenda.codes[:2])))
-    # A code may be a number, so no button's value is one.
     options = [
-        Option(f"#c{at}", short(f"{each.code} {each.name[turn.language]}", 30))
+        Option(Objective(number=at), short(f"{each.code} {each.name[turn.language]}", 30))
         for at, each in enumerate(agenda.criteria if len(agenda.criteria) <= _MOST_BUTTONS else ())
     ]
     rows = in_rows([*options, Option("#nothing", turn.say("labelling.no_objective"))], 2)
-    return Reply("\n".join(lines), Ask("label", {"round": round_.id, "item": item}, rows), private=True)
+    return Reply("\n".join(lines), Ask(Labelling(round=round_.id, item=item), rows), private=True)
 
 
-def read_answer(turn: Turn, question: Question, text: str) -> str | None:
-    round_ = turn.store.rounds.get(question.data["round"])
+def read_answer(turn: Turn, question: Question[Labelling], text: str) -> LabelAnswer | None:
+    round_ = turn.store.rounds.get(question.data.round)
     if not round_ or round_.revealed or text.endswith("?"):
         return None
-    return _TYPED + text if typed.labels(round_.agenda.codes, text) else None
+    return typed.labels(round_.agenda.codes, text)
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    round_ = rounds.reread(turn, question.data["round"])
-    codes = round_.agenda.codes
-    mark = typed.labels(codes, value[1:]) if value.startswith(_TYPED) else None
-    pressed = tuple(code for at, code in enumerate(codes) if value == f"#c{at}")
-    turn.close(question, value)
-    return give(turn, round_, {question.data["item"]: mark or Mark(pressed)})
+def answer(turn: Turn, question: Question[Labelling], answer: LabelAnswer) -> Outcome:
+    round_ = rounds.reread(turn, question.data.round)
+    if isinstance(answer, Objective):
+        answer = Mark((round_.agenda.codes[answer.number],))
+    return give(turn, round_, {question.data.item: answer if isinstance(answer, Mark) else Mark()})
 
 
-def give(turn: Turn, round_: Round, marks: Marks) -> Answer:
+def give(turn: Turn, round_: Round, marks: Marks) -> Outcome:
     return rounds.give(turn, round_, marks, lambda: ask_next(turn, round_))
 
 
-def settle_labels(turn: Turn, argument: str) -> Answer:
+def settle_labels(turn: Turn, argument: str) -> Outcome:
     rounds.in_private(turn)
     round_ = rounds.current(turn, "labels")
     if not round_.revealed:

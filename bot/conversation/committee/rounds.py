@@ -4,7 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from bot.conversation.turn import CLIENT, FIELD, TENDER, Answer, Ask, Option, Reply, Turn
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.payloads import Payload
+from bot.conversation.replies import Ask, Option, Reply
+from bot.conversation.roles import CLIENT, TENDER
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.consensus.model import GROUP, Agenda, Kind, Marks, Round
 from engine.consensus.sheets import answer_sheet
@@ -14,6 +18,12 @@ from engine.refusal import Refusal
 
 _FEWEST = 2
 _VERBS = ("new", "close", "cancel", "workbook")
+
+
+class AboutRound(Payload):
+    kind, of_tender = "round", True
+    round: int
+    start: int = 0  # of the next page of disagreements
 
 
 def verb(argument: str) -> tuple[str, str]:
@@ -67,9 +77,9 @@ def title(turn: Turn, round_: Round) -> str:
     return f"{turn.project.name} · {turn.say(f'rounds.name_{round_.agenda.kind}')}"
 
 
-def buttons(turn: Turn, round_: Round, *values: str, **data: object) -> Ask:
+def buttons(turn: Turn, round_: Round, *values: str, start: int = 0) -> Ask:
     options = [Option(value, turn.say(f"rounds.button_{value}")) for value in values]
-    return Ask("round", {"round": round_.id, **data}, [options], typed=False)
+    return Ask(AboutRound(round=round_.id, start=start), [options], typed=False)
 
 
 def tell(turn: Turn, people: Iterable[int], write: Callable[[Turn], Sequence[Reply]]) -> list[Reply]:
@@ -94,10 +104,6 @@ def file_name(turn: Turn, round_: Round) -> str:
     return f"{_word(turn, round_.agenda.kind)}-{round_.id}.xlsx"
 
 
-def decimal(turn: Turn, value: float, places: int) -> str:
-    return f"{value:.{places}f}".replace(".", "," if turn.language == "it" else ".")
-
-
 def own_sheet(turn: Turn, round_: Round) -> Reply:
     _may_answer(turn, round_)
     return sheet(turn, round_, turn.person.id, turn.say(f"rounds.fill_{round_.agenda.kind}"))
@@ -115,7 +121,7 @@ def _word(turn: Turn, kind: Kind) -> str:
     return turn.say(f"commands.{kind}_words").split(",")[0]
 
 
-def open_round(turn: Turn, agenda: Agenda, invite: Callable[[Turn, Round], Sequence[Reply]]) -> Answer:
+def open_round(turn: Turn, agenda: Agenda, invite: Callable[[Turn, Round], Sequence[Reply]]) -> Outcome:
     def invitation(theirs: Turn, round_: Round) -> list[Reply]:
         elsewhere = theirs.person.project not in (None, round_.project)
         switch = [theirs.reply("rounds.switch_first", project=turn.project.name)] if elsewhere else []
@@ -149,7 +155,7 @@ def status(turn: Turn, round_: Round) -> Reply:
     waiting = _waiting(turn, round_)
     done = _names(turn, (each for each in committee(turn) if each not in waiting))
     lines = [title(turn, round_), turn.say("rounds.status", done=done, waiting=_names(turn, waiting))]
-    if turn.roles() & CLIENT:
+    if turn.roles & CLIENT:
         key = "rounds.how_close_bids" if round_.agenda.kind == "bids" else "rounds.how_close"
         lines.append(turn.say(key, word=_word(turn, round_.agenda.kind)))
     return Reply("\n".join(lines), private=True)
@@ -164,11 +170,11 @@ def _may_answer(turn: Turn, round_: Round) -> None:
 
 def give(
     turn: Turn, round_: Round, marks: Marks, then: Callable[[], Reply], echo: Sequence[str] = ()
-) -> Answer:
+) -> Outcome:
     """Stores a member's marks. `then` says what is still to do, if anything is."""
     in_private(turn)
 
-    def change() -> Reply:
+    def change() -> Outcome:
         _may_answer(turn, reread(turn, round_.id))
         made = turn.record("marks", turn.say("rounds.your_marks"))
         turn.store.rounds.add_marks(made, round_.id, turn.person.id, marks)
@@ -176,8 +182,7 @@ def give(
             return then()
         if _waiting(turn, round_) or len(committee(turn)) < _FEWEST:
             return Reply("\n".join([turn.say(f"rounds.sealed_{round_.agenda.kind}"), *echo]), private=True)
-        _reveal(turn, round_)
-        return Reply("\n".join([turn.say("rounds.all_in"), *echo]), private=True)
+        return [_reveal(turn, round_), Reply("\n".join([turn.say("rounds.all_in"), *echo]), private=True)]
 
     return change
 
@@ -191,7 +196,7 @@ def agree(turn: Turn, round_: Round, marks: Marks) -> None:
     turn.store.rounds.add_marks(made, round_.id, GROUP, marks)
 
 
-def _reveal(turn: Turn, round_: Round) -> None:
+def _reveal(turn: Turn, round_: Round) -> Job:
     waiting = _waiting(turn, round_)
     names = {each: turn.store.people.get(each).name for each in committee(turn) if each not in waiting}
     if len(names) < _FEWEST:
@@ -202,23 +207,22 @@ def _reveal(turn: Turn, round_: Round) -> None:
         round_.id,
         {each: name if uses[plain(name)] == 1 else f"{name} #{each}" for each, name in names.items()},
     )
-    announce(turn, round_)
+    return announcement(round_)
 
 
-def announce(turn: Turn, round_: Round) -> None:
-    turn.start_job("round_result", {"round": round_.id, "to_all": True})
+def announcement(round_: Round) -> Job:
+    return Job("round_result", {"round": round_.id, "to_all": True})
 
 
-def show_result(turn: Turn, round_: Round) -> Answer:
-    turn.start_job("round_result", {"round": round_.id, "to_all": False}, holds=True)
-    return []
+def show_result(turn: Turn, round_: Round) -> Outcome:
+    return Job("round_result", {"round": round_.id, "to_all": False}, holds=True)
 
 
-def end(turn: Turn, kind: Kind, how: str) -> Answer:
+def end(turn: Turn, kind: Kind, how: str) -> Outcome:
     """`close` reveals the answers of those who have finished. `cancel` reveals nothing, ever."""
     turn.require(CLIENT)
 
-    def change() -> list[Reply]:
+    def change() -> Outcome:
         round_ = current(turn, kind)
         if round_.revealed:
             raise Refusal("rounds.closed")
@@ -226,8 +230,7 @@ def end(turn: Turn, kind: Kind, how: str) -> Answer:
             return cancel(turn, round_)
         if kind == "bids" and (waiting := _waiting(turn, round_)):
             raise Refusal("rounds.bids_missing", names=_names(turn, waiting))
-        _reveal(turn, round_)
-        return []
+        return _reveal(turn, round_)
 
     return change
 
@@ -242,14 +245,14 @@ def cancel(turn: Turn, round_: Round) -> list[Reply]:
 
 def takes(turn: Turn, kind: Kind, argument: str) -> bool:
     """Without a slash, "labels on the panels" is a task, and "weights must be…" part of a brief."""
-    if not (turn.chosen and turn.roles() & TENDER and turn.store.grids.has_draft(turn.chosen.id)):
+    if not (turn.chosen and turn.roles & TENDER and turn.store.grids.has_draft(turn.chosen.id)):
         return False
     said, rest = verb(argument)
     if said:
         return not rest or (said == "new" and rest.isdecimal())
     if not (round_ := latest(turn, kind)) or not any(map(str.isdecimal, argument)):
         return False
-    if not turn.store.schedules.current(turn.chosen.id) or not turn.roles() & FIELD:
+    if not turn.takes_tasks:
         return True
     known = [*round_.agenda.codes, *spellings("labelling.none_words")]
     return any(first_code(known, word)[0] for word in argument.split()[:20])

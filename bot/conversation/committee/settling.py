@@ -5,13 +5,16 @@ from typing import Any
 
 from bot.conversation.committee import rounds
 from bot.conversation.display import short
-from bot.conversation.grid import objectives
-from bot.conversation.shared import grids
-from bot.conversation.turn import CLIENT, Answer, Reply, Turn
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.roles import CLIENT
+from bot.conversation.shared import grids, scorers
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.consensus import labels
 from engine.consensus.model import GROUP, Marks, Round
 from engine.consensus.sheets import answer_sheet, spelled
+from engine.documents.formats import decimal
 from engine.grid.criteria import list_key
 from engine.grid.model import Criterion
 from engine.language.words import plain, spellings
@@ -49,7 +52,7 @@ def _opinions(turn: Turn, members: Mapping[str, Marks], item: int) -> list[str]:
 def result(turn: Turn, round_: Round) -> list[Reply]:
     members = turn.store.rounds.revealed(round_).values()
     kappa, alike = labels.kappa(round_.agenda, members), len(labels.agreed(round_.agenda, members, {}))
-    figure = "–" if kappa is None else rounds.decimal(turn, kappa, 2)
+    figure = "–" if kappa is None else decimal(kappa, turn.language, 2)
     agreement = turn.say(
         "labelling.agreement",
         names=", ".join(round_.revealed.values()),
@@ -62,7 +65,7 @@ def result(turn: Turn, round_: Round) -> list[Reply]:
 
 def disagreements(turn: Turn, round_: Round, opening: Sequence[str] = (), start: int = 0) -> Reply:
     members, items = turn.store.rounds.revealed(round_), _open_items(turn, round_)
-    ahead, client = [item for item in items if item >= start], bool(turn.roles() & CLIENT)
+    ahead, client = [item for item in items if item >= start], bool(turn.roles & CLIENT)
     lines = [
         *opening,
         turn.say("labelling.to_settle", count=len(items)) if items else turn.say("labelling.settled"),
@@ -93,7 +96,7 @@ def by_majority_named(argument: str) -> bool:
     return plain(argument) in spellings("labelling.majority_words")
 
 
-def by_majority(turn: Turn, round_: Round) -> Answer:
+def by_majority(turn: Turn, round_: Round) -> Outcome:
     members = turn.store.rounds.revealed(round_).values()
     marks = {item: mark for item in _open_items(turn, round_) if (mark := labels.majority(members, item))}
     if not marks:
@@ -101,7 +104,7 @@ def by_majority(turn: Turn, round_: Round) -> Answer:
     return record(turn, round_, marks)
 
 
-def record(turn: Turn, round_: Round, marks: Marks) -> Answer:
+def record(turn: Turn, round_: Round, marks: Marks) -> Outcome:
     def change() -> Reply:
         rounds.agree(turn, round_, marks)
         return disagreements(turn, round_, [turn.say("labelling.recorded", count=len(marks))])
@@ -109,25 +112,24 @@ def record(turn: Turn, round_: Round, marks: Marks) -> Answer:
     return change
 
 
-def retrain(turn: Turn, _: str) -> Answer:
+def retrain(turn: Turn, _: str) -> Outcome:
     turn.require(CLIENT)
-    turn.start_job("retrain", {}, holds=True)
-    return []
+    return Job("retrain", holds=True)
 
 
-def run_retraining(turn: Turn, _: Mapping[str, Any]) -> Answer:
+def run_retraining(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     from engine.training.own_objectives import retrain
 
     criteria = grids.draft(turn).briefs[0].criteria
-    agreed, present = agreed_set(turn, criteria), objectives.learned(turn, criteria)
+    agreed, present = agreed_set(turn, criteria), scorers.learned(turn, criteria)
     outcome = retrain(turn.workshop.loaded.project_scorer(criteria, present), agreed)
     figures = {
-        "before": rounds.decimal(turn, outcome.before, 2),
-        "after": rounds.decimal(turn, outcome.after, 2),
+        "before": decimal(outcome.before, turn.language, 2),
+        "after": decimal(outcome.after, turn.language, 2),
     }
     if not (outcome.scorer and (arrays := outcome.scorer.stored)):
         return Reply(turn.say("labelling.not_kept", count=len(agreed), **figures), private=True)
-    rescore = objectives.rescoring(turn, outcome.scorer)
+    rescore = scorers.rescoring(turn, outcome.scorer)
 
     def keep() -> Reply:
         made = turn.record("scorer", turn.say("labelling.retraining"))

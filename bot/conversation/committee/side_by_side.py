@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.conversation.committee import rounds
 from bot.conversation.display import short
-from bot.conversation.turn import Reply, Turn
+from bot.conversation.replies import Reply
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.consensus.comparing import Weights, distance, rank_agreement
 from engine.consensus.sheets import Table, workbook
+from engine.documents.formats import decimal
 from engine.grid.model import Criterion, Grid
 from engine.grid.weights import percents, shown, summed
 
@@ -42,8 +43,8 @@ def pair_line(turn: Turn, columns: Mapping[str, Weights], one: str, other: str) 
         "weighing.pair",
         one=short(one, 40),
         other=short(other, 40),
-        rho="–" if rho is None else rounds.decimal(turn, rho, 2),
-        points=rounds.decimal(turn, distance(columns[one], columns[other]), 0),
+        rho="–" if rho is None else decimal(rho, turn.language, 2),
+        points=decimal(distance(columns[one], columns[other]), turn.language, 0),
     )
 
 

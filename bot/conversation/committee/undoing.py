@@ -1,17 +1,20 @@
 """What may still be undone in a tender: nothing that later work rests on."""
 
 from bot.conversation.committee import labels, rounds
-from bot.conversation.turn import CLIENT, TENDER, Answer, Replies, Reply, Turn
+from bot.conversation.outcome import Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.roles import CLIENT, TENDER
+from bot.conversation.turn import Turn
 from engine.refusal import Refusal
 from storage.changes import Change
 
 KINDS = {"marks": TENDER} | dict.fromkeys(("objectives", "scorer", "round", "agreement", "compared"), CLIENT)
 
 
-def reverse(turn: Turn, change: Change) -> Answer:
+def reverse(turn: Turn, change: Change) -> Outcome:
     turn.require(KINDS[change.kind])
 
-    def undo() -> Replies:
+    def undo() -> Outcome:
         project = turn.project.id
         if not turn.store.changes.standing(project, change.id):
             raise Refusal("linking.nothing_to_undo")

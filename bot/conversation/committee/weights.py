@@ -1,9 +1,11 @@
 """`weights`: each member's, then the group's, and only then the tool's beside them."""
 
 from bot.conversation.committee import rounds, side_by_side
-from bot.conversation.grid import objectives
-from bot.conversation.shared import grids
-from bot.conversation.turn import CLIENT, TENDER, Answer, Reply, Turn
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.roles import CLIENT, TENDER
+from bot.conversation.shared import grids, scorers
+from bot.conversation.turn import Turn
 from engine.consensus import typed
 from engine.consensus.comparing import as_percents, average, widest
 from engine.consensus.model import GROUP, Agenda, Mark, Marks, Round
@@ -17,15 +19,15 @@ def _of_group(argument: str) -> bool:
 
 
 def takes(turn: Turn, argument: str) -> bool:
-    if _of_group(argument) and turn.chosen and turn.roles() & TENDER:
+    if _of_group(argument) and turn.chosen and turn.roles & TENDER:
         return rounds.latest(turn, "weights") is not None
     return rounds.takes(turn, "weights", argument)
 
 
-def weights(turn: Turn, argument: str) -> Answer:
+def weights(turn: Turn, argument: str) -> Outcome:
     verb, _ = rounds.verb(argument)
     if not argument and not rounds.latest(turn, "weights"):
-        return grids.show(turn, "")
+        return grids.present(turn, grids.visible(turn), turn.project.name)
     rounds.in_private(turn)
     if verb == "new":
         return _start(turn)
@@ -44,7 +46,7 @@ def weights(turn: Turn, argument: str) -> Answer:
     return rounds.show_result(turn, round_) if round_.revealed else rounds.status(turn, round_)
 
 
-def _start(turn: Turn) -> Answer:
+def _start(turn: Turn) -> Outcome:
     rounds.may_open(turn, "weights")
     draft = grids.draft(turn)
     criteria = draft.briefs[0].criteria
@@ -57,7 +59,7 @@ def _start(turn: Turn) -> Answer:
 def _invite(turn: Turn, round_: Round) -> list[Reply]:
     first, second, *_ = round_.agenda.codes
     lines = [rounds.title(turn, round_), turn.say("weighing.invited", first=first, second=second), ""]
-    lines += objectives.listed(turn, round_.agenda.criteria)
+    lines += scorers.listed(turn, round_.agenda.criteria)
     return [Reply("\n".join(lines), rounds.buttons(turn, round_, "workbook"))]
 
 
@@ -75,7 +77,7 @@ def _percents(marks: Marks) -> list[float]:
     return as_percents([marks[at].value for at in sorted(marks)])
 
 
-def give(turn: Turn, round_: Round, marks: Marks) -> Answer:
+def give(turn: Turn, round_: Round, marks: Marks) -> Outcome:
     whole = _whole(round_, marks)
     echo = [
         f"{side_by_side.percent(turn, weight)} · {side_by_side.named(turn, criterion)}"
@@ -101,20 +103,19 @@ def sheet(turn: Turn, round_: Round) -> Reply:
     return rounds.sheet(turn, round_, GROUP, turn.say("weighing.about_sheet"), notes)
 
 
-def take_mean(turn: Turn, round_: Round) -> Answer:
+def take_mean(turn: Turn, round_: Round) -> Outcome:
     if not round_.revealed:
         raise Refusal("rounds.not_revealed")
     mean = average(list(_members(turn, round_).values()))
     return record(turn, round_, {at: Mark(value=value) for at, value in enumerate(mean)})
 
 
-def record(turn: Turn, round_: Round, marks: Marks) -> Answer:
+def record(turn: Turn, round_: Round, marks: Marks) -> Outcome:
     whole = _whole(round_, marks)
 
-    def change() -> list[Reply]:
+    def change() -> Job:
         rounds.agree(turn, round_, whole)
-        rounds.announce(turn, round_)
-        return []
+        return rounds.announcement(round_)
 
     return change
 
@@ -125,9 +126,9 @@ def result(turn: Turn, round_: Round) -> list[Reply]:
     among = side_by_side.objective_lines(turn, criteria, members, widest(list(members.values())))
     among = ["", turn.say("weighing.members_differ"), *among]
     if not (agreed := turn.store.rounds.marks(round_.id, GROUP)):
-        client = bool(turn.roles() & CLIENT)
+        client = bool(turn.roles & CLIENT)
         how = turn.say("weighing.how_group" if client else "weighing.now_agree", code=criteria[0].code)
-        buttons = rounds.buttons(turn, round_, *["mean"] * client, "workbook")
+        buttons = rounds.buttons(turn, round_, *(("mean", "workbook") if client else ("workbook",)))
         return [Reply("\n".join([title, turn.say("weighing.all_in"), *among, "", how]), buttons)]
     group, tool = turn.say("rounds.group"), turn.say("rounds.tool")
     both = {group: _percents(agreed), tool: list(round_.agenda.weights)}

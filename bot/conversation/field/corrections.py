@@ -1,19 +1,22 @@
 """A correction or an edited message replaces a report. Undo brings the old one back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from bot.conversation.field import linking, reports, review, update
-from bot.conversation.turn import Answer, Turn, replies_of
-from engine.language.corrections import Correction, corrected
+from bot.conversation import history
+from bot.conversation.field import linking, reports, review
+from bot.conversation.field.items import Linked
+from bot.conversation.field.subject import AboutTask
+from bot.conversation.outcome import Close, Outcome
+from bot.conversation.turn import Turn
+from engine.language.corrections import Correction, corrected, read_correction
 from engine.language.items import split
 from engine.language.model import Report
 from engine.language.reading import read_report
 from engine.language.text import fold, stems
 from engine.refusal import Refusal
 from storage.reports import Said
-
-_NO_REPORT = ("answer", "chatter", "paragraph", "photo")  # replies after which "I meant…" is not about one
 
 
 def _theirs(turn: Turn) -> list[Said]:
@@ -27,14 +30,17 @@ def _last_message(turn: Turn) -> list[Said]:
     message, said = turn.message, _theirs(turn)
     if not message.reply_to:
         return [each for each in said if each.message == said[0].message and each.sent == turn.today]
-    asked = turn.replied_to()
+    asked = history.replied_to(turn)
     tasks = [each.task for each in said if each.message == message.reply_to]
     if asked:
-        tasks = asked.data.get("tasks", [asked.data.get("task")])
+        shown = asked.data
+        tasks = (
+            shown.tasks if isinstance(shown, Linked) else [shown.task] if isinstance(shown, AboutTask) else []
+        )
     return list(filter(None, (next((each for each in said if each.task == task), None) for task in tasks)))
 
 
-def _replace(turn: Turn, old: Sequence[Said]) -> None:
+def _replacing(turn: Turn, old: Sequence[Said], mend: Callable[[Turn], Outcome]) -> Outcome:
     """A later report of the same day stays the last word, so what it overtook cannot be mended."""
     mentions = turn.store.progress.mentions(turn.project.id, [each.task for each in old])
     for each in old:
@@ -43,10 +49,9 @@ def _replace(turn: Turn, old: Sequence[Said]) -> None:
         )
         if any(mention.facts.percent is not None for mention in later):
             raise Refusal("corrections.overtaken")
-    turn.replaces = list(old)
-    for question in turn.open_questions():
-        if question.data.get("task") in [each.task for each in old]:
-            turn.close(question, "corrected")
+    tasks = [each.task for each in old]
+    open_offers = (q for q in history.waiting(turn) if isinstance(q.data, AboutTask) and q.data.task in tasks)
+    return [*(Close(offer, "corrected") for offer in open_offers), mend(replace(turn, corrects=tuple(old)))]
 
 
 def _meant(said: Sequence[Said], correction: Correction) -> Said:
@@ -62,41 +67,40 @@ def _meant(said: Sequence[Said], correction: Correction) -> Said:
     return said[0]
 
 
-def _on_same_task(turn: Turn, old: Said, line: str, report: Report) -> Answer:
+def _on_same_task(turn: Turn, old: Said, line: str, report: Report) -> Outcome:
     task = turn.store.tasks.get(turn.project.id, old.task)
     if not review.is_settled(turn, task):
-        return linking.take_reports(turn, [line], [Report(task.text, report.facts, report.day)], insist=True)
+        return linking.take_reports(turn, [line], [Report(task.text, report.facts, report.day)])
     return lambda: reports.known(
         turn, task, report, reports.note(turn, task, line, report), "corrections.made"
     )
 
 
-def correct(turn: Turn, correction: Correction) -> Answer | None:
-    """None if its words are simply a new message."""
-    said, message = _last_message(turn), turn.message
-    last = turn.last_question()
-    elsewhere = last and last.kind in _NO_REPORT and not message.reply_to
-    if correction.kind == "words" and (elsewhere or not said):
-        return None
-    if not said or (elsewhere and correction.kind == "place"):
+def _changed_subject(turn: Turn) -> bool:
+    last = history.last(turn)
+    return bool(last and last.data.changes_subject and not turn.message.reply_to)
+
+
+def can_reword(turn: Turn) -> bool:
+    """Whether "I meant…" is about a report. Otherwise its words are simply a new message."""
+    return bool(_last_message(turn)) and not _changed_subject(turn)
+
+
+def correct(turn: Turn, text: str) -> Outcome:
+    said, correction = _last_message(turn), read_correction(text, turn.today)
+    if not said or not correction or (correction.kind == "place" and _changed_subject(turn)):
         raise Refusal("corrections.nothing")
     if correction.kind == "words" and len(split(correction.new, turn.today)) > 1:
-        _replace(turn, said)
-        return linking.take_tasks(turn, correction.new, insist=True)
+        return _replacing(turn, said, lambda turn: linking.take_tasks(turn, correction.new))
     old = _meant(said, correction)
-    _replace(turn, [old])
-    text = turn.store.tasks.get(turn.project.id, old.task).text
+    task = turn.store.tasks.get(turn.project.id, old.task).text
     if correction.kind in ("place", "words"):  # an id would settle it where it was
-        text = " ".join(word for word in text.split() if not _is_id(turn, word))
-    report = corrected(Report(text, old.facts, old.day), old.text, old.sent, correction)
+        task = " ".join(word for word in task.split() if not _is_id(turn, word))
+    report = corrected(Report(task, old.facts, old.day), old.text, old.sent, correction)
     line = f"{old.text} → {correction.new}"
-    if report.task != text:
-        return linking.take_reports(turn, [line], [report], insist=True)
-    mended = _on_same_task(turn, old, line, report)
-    if not (last and (last.kind, last.answer, last.project) == ("walk", None, turn.project.id)):
-        return mended
-    turn.close(last, "corrected")  # asked again, so that the next answer is not taken for the corrected one
-    return lambda: [*replies_of(mended), update.resumed(turn, last)]
+    if report.task != task:
+        return _replacing(turn, [old], lambda turn: linking.take_reports(turn, [line], [report]))
+    return _replacing(turn, [old], lambda turn: _on_same_task(turn, old, line, report))
 
 
 def _is_id(turn: Turn, word: str) -> bool:
@@ -107,11 +111,10 @@ def reports_in_message(turn: Turn) -> list[Said]:
     return [each for each in _theirs(turn) if each.message == turn.message.message]
 
 
-def edit(turn: Turn, text: str) -> Answer:
+def edit(turn: Turn, text: str) -> Outcome:
     old = reports_in_message(turn)
     if not old or not text:
         raise Refusal("chat.edited")
-    _replace(turn, old)
     if len(old) == 1 and not (report := read_report(text[: linking.MAX_TASK], turn.today)).task:
-        return _on_same_task(turn, old[0], text, report)
-    return linking.take_tasks(turn, text, insist=True)
+        return _replacing(turn, old, lambda turn: _on_same_task(turn, old[0], text, report))
+    return _replacing(turn, old, lambda turn: linking.take_tasks(turn, text))

@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from bot.conversation.display import day
-from bot.conversation.turn import Answer, Reply, Turn
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.turn import Turn
 from bot.messages import File
+from engine.documents.formats import day
 from engine.language.place_words import CARDINALS
 from engine.language.words import means, plain
 from engine.refusal import Refusal
@@ -23,7 +25,7 @@ def takes(_: Turn, argument: str) -> bool:
     return bool(_WEEKS.search(plain(argument)) or re.search("look.?ahead", plain(argument)))
 
 
-def draft(turn: Turn, argument: str) -> Answer:
+def draft(turn: Turn, argument: str) -> Outcome:
     text, weeks, first = plain(argument), DEFAULT_WEEKS, None
     if asked := _WEEKS.search(text):
         weeks = int(CARDINALS.get(asked[1]) or asked[1] or (DEFAULT_WEEKS if asked[2][-1] in "se" else 1))
@@ -37,12 +39,11 @@ def draft(turn: Turn, argument: str) -> Answer:
         for word in _FROM.sub("", _WEEKS.sub("", text)).replace(",", " ").split()
         if not means(word, "draft_filler")
     ]
-    name = turn.opened.schedule.name
-    turn.start_job("draft", {"weeks": weeks, "scope": " ".join(scope), "first": first and first.isoformat()})
-    return turn.reply("suggesting.drafting", name=name)
+    job = Job("draft", {"weeks": weeks, "scope": " ".join(scope), "first": first and first.isoformat()})
+    return [job, turn.reply("suggesting.drafting", name=turn.opened.schedule.name)]
 
 
-def run(turn: Turn, job: Mapping[str, Any]) -> Answer:
+def run(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     from engine.suggesting.window import due, window
     from engine.suggesting.workbook import DraftRow, draft_workbook
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.conversation.display import percent, short, title
-from bot.conversation.planner.proposals import field_tasks, ledger_of
+from bot.conversation.shared.ledgers import field_tasks, ledger_of
 from bot.conversation.turn import Turn
 from bot.runtime.scoping import link_of
 from engine.progress.effects import Effect, effect, without_last_report

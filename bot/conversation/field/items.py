@@ -1,13 +1,17 @@
 """Several things said at once: one reply, and one tap for all its links."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Literal
 
 from bot.conversation.display import percent, short
 from bot.conversation.field import effects, reports, review
 from bot.conversation.field.offers import Offer, details, expected, present, quoted
-from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
+from bot.conversation.outcome import Close, Outcome
+from bot.conversation.payloads import Numbered, Undoable
+from bot.conversation.replies import Ask, Option, Reply, in_rows
+from bot.conversation.shared.activities import titles
+from bot.conversation.turn import Turn
 from engine.language.model import Report
 from engine.language.words import means
 from engine.progress.effects import Effect
@@ -16,6 +20,38 @@ from storage.questions import Question
 from storage.tasks import Task
 
 _LIKELY = 0.5
+
+
+class Linked(Undoable):
+    """Several tasks in one reply, each with the change that it was shown for."""
+
+    kind = "linked"
+    tasks: list[int]
+    changes: list[int]
+
+
+class Items(Linked):
+    kind = "items"
+    offers: list[Offer]
+
+    @property
+    def undoes(self) -> list[int]:
+        return self.changes
+
+
+class Relink(Numbered):
+    prefix = "c"
+
+
+class MakeWhole(Numbered):
+    prefix = "whole"
+
+
+class MakePart(Numbered):
+    prefix = "part"
+
+
+ItemsAnswer = Literal["yes", "choose"] | Relink | MakeWhole | MakePart
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +80,13 @@ def _state(turn: Turn, item: Item, found: Sequence[Effect]) -> str:
 
 
 def _flip(turn: Turn, number: int, found: Sequence[Effect]) -> list[Option]:
-    return [
-        Option(f"{to}{number}", f"{number}: {turn.say(f'buttons.{to}')}") for to in reports.flip_of(found)
-    ]
+    answers = {"whole": MakeWhole(number=number), "part": MakePart(number=number)}
+    return [Option(answers[to], f"{number}: {turn.say(f'buttons.{to}')}") for to in reports.flip_of(found)]
 
 
-def flipped(turn: Turn, question: Question, value: str) -> Answer | None:
-    if not (found := re.fullmatch(r"(whole|part)(\d+)", value)):
-        return None
-    at = int(found[2]) - 1
-    return reports.flip(turn, question.data["tasks"][at], question.data["changes"][at], found[1] == "whole")
+def answer_flip(turn: Turn, question: Question[Linked], answer: MakeWhole | MakePart) -> Outcome:
+    shown, at = question.data, answer.number - 1
+    return reports.flip(turn, shown.tasks[at], shown.changes[at], isinstance(answer, MakeWhole))
 
 
 def summary(turn: Turn, items: Sequence[Item]) -> Reply:
@@ -67,49 +100,31 @@ def summary(turn: Turn, items: Sequence[Item]) -> Reply:
     offers = [item.offer for item in items if item.offer]
     first = ["yes"] if any(map(_guess, offers)) else ["choose"] if offers else []
     lines += [turn.say("items.confirm")] if first == ["yes"] else []
-    changes = (Option(f"c{n}", turn.say("items.change", number=n)) for n in range(1, len(items) + 1))
-    data = {
-        "tasks": [item.task.id for item in items],
-        "changes": [item.change for item in items],
-        "offers": [offer.data() for offer in offers],
-    }
+    changes = (Option(Relink(number=n), turn.say("items.change", number=n)) for n in range(1, len(items) + 1))
+    asked = Items(
+        tasks=[item.task.id for item in items], changes=[item.change for item in items], offers=offers
+    )
     rows = [turn.options(*first, "undo"), *in_rows(changes, 3), *in_rows(flips, 2)]
-    return Reply("\n".join(lines), Ask("items", data, rows, typed=bool(offers)))
+    return Reply("\n".join(lines), Ask(asked, rows, typed=bool(offers)))
 
 
-def read_answer(turn: Turn, question: Question, text: str) -> str | None:
-    if f"c{text}" in question.options:
-        return f"c{text}"
+def read_answer(turn: Turn, question: Question[Items], text: str) -> ItemsAnswer | None:
+    if f"{Relink.prefix}{text}" in question.options:
+        return Relink(number=int(text))
     return "yes" if "yes" in question.options and means(text, "ok") else None
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    project, store = turn.project.id, turn.store
-    if value.startswith("c") and value[1:].isdecimal():
-        task = store.tasks.get(project, question.data["tasks"][int(value[1:]) - 1])
-        return present(turn, review.ranked_again(turn, task).as_list())
-    if flip := flipped(turn, question, value):
-        return flip
-    turn.close(question, value)
-    return (lambda: withdraw(turn, question)) if value == "undo" else _confirm(turn, question)
+def answer(turn: Turn, question: Question[Items], answer: ItemsAnswer) -> Outcome:
+    if isinstance(answer, Relink):
+        return review.ask_again(turn, question.data.tasks[answer.number - 1])
+    if isinstance(answer, MakeWhole | MakePart):
+        return answer_flip(turn, question, answer)
+    return [Close(question, answer), _confirm(turn, question)]
 
 
-def withdraw(turn: Turn, question: Question) -> Reply:
-    turn.require(FIELD)  # `undo` is open to other roles too
-    changes = turn.store.changes
-    standing = list(
-        filter(None, (changes.standing(turn.project.id, each) for each in question.data["changes"]))
-    )
-    if not standing:
-        raise Refusal("linking.nothing_to_undo")
-    for change in standing:
-        changes.undo(turn.project.id, turn.person.id, change)
-    return turn.reply("linking.undone_mention", subject="; ".join(each.subject for each in standing))
-
-
-def _confirm(turn: Turn, question: Question) -> Answer:
+def _confirm(turn: Turn, question: Question[Items]) -> Outcome:
     waiting = {task.id: task for task in review.waiting(turn)}  # not those corrected or answered since
-    offers = [offer for each in question.data["offers"] if (offer := Offer.stored(each)).task in waiting]
+    offers = [offer for offer in question.data.offers if offer.task in waiting]
     if not offers:
         raise Refusal("chat.answered")
     current = [offer for offer in offers if set(offer.keys) <= turn.opened.by_key.keys()]
@@ -123,14 +138,16 @@ def _confirm(turn: Turn, question: Question) -> Answer:
     def change() -> list[Reply]:
         replies = [_link(turn, sure, links)] if sure else []
         for number, offer in enumerate(rest, 1):
-            replies.append(present(turn, replace(offer, position=f"{number}/{len(rest)}" * (len(rest) > 1))))
+            replies.append(
+                present(turn, offer.but(position=f"{number}/{len(rest)}" if len(rest) > 1 else ""))
+            )
         return replies
 
     return change
 
 
 def _link(turn: Turn, offers: Sequence[Offer], links: Sequence[effects.Links]) -> Reply:
-    named = [f"{quoted(o.text, o.percent)} → {reports.titles(turn, _guess(o))}" for o in offers]
+    named = [f"{quoted(o.text, o.percent)} → {titles(turn, _guess(o))}" for o in offers]
     decided = turn.record("link", short("; ".join(named), 400))
     lines, flips = [turn.say("items.linked")], []
     for number, (offer, scopes) in enumerate(zip(offers, links, strict=True), 1):
@@ -143,7 +160,5 @@ def _link(turn: Turn, offers: Sequence[Offer], links: Sequence[effects.Links]) -
             *left,
         ]
         flips += _flip(turn, number, found)
-    data = {"tasks": [offer.task for offer in offers], "changes": [decided] * len(offers), "change": decided}
-    return Reply(
-        "\n".join(lines), Ask("linked", data, [turn.options("undo"), *in_rows(flips, 2)], typed=False)
-    )
+    linked = Linked(tasks=[offer.task for offer in offers], changes=[decided] * len(offers), change=decided)
+    return Reply("\n".join(lines), Ask(linked, [turn.options("undo"), *in_rows(flips, 2)], typed=False))

@@ -1,19 +1,23 @@
 """A whole look-ahead: one summary, a tap for the sure links, and a walk or a workbook for the rest."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import Literal
 
-from bot.conversation import undo
 from bot.conversation.display import short, title
 from bot.conversation.field import effects, reports, review
-from bot.conversation.turn import Answer, Ask, Option, Reply, Turn
+from bot.conversation.outcome import Job, Later, Outcome
+from bot.conversation.payloads import Undoable
+from bot.conversation.replies import Ask, Option, Reply
+from bot.conversation.turn import Turn
 from engine.language.model import Report
 from engine.language.reading import read_row
 from engine.matching.model import Match, Query, queries_of
-from engine.plans.model import Lookahead, PlannedTask
+from engine.plans.model import Lookahead, PlannedTask, ids_listed
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.tasks import Task, identity
@@ -21,6 +25,15 @@ from storage.uploads import Upload
 
 _EXAMPLES = 3
 _LAPSE = timedelta(21)
+
+
+Proposed = list[tuple[int, list[str], int | None]]  # a task, its keys, and the change that last linked it
+
+
+class Summary(Undoable):
+    kind = "sheet"
+    accept: Proposed
+    outside: Proposed
 
 
 @dataclass(frozen=True)
@@ -85,7 +98,11 @@ def _lapsed(turn: Turn, rows: Sequence[_Row], known: dict[str, Task]) -> dict[st
     return lapsed
 
 
-def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> Answer:
+def _cites_unknown(row: _Row, by_id: Container[str]) -> bool:
+    return any(each not in by_id and re.search(r"\d", each) for each in ids_listed(row.query.cited, by_id))
+
+
+def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> Outcome:
     opened, project, store = turn.opened, turn.project.id, turn.store
     rows = _rows(turn, plan, queries_of(plan, opened.schedule))
     known = _known(turn, rows)
@@ -94,7 +111,11 @@ def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> A
     known = {key: task for key, task in known.items() if key not in lapsed}
     new = {row.identity: row for row in rows if row.identity not in known}
     matches = turn.workshop.match(opened, [row.query for row in new.values()])
-    matches = [replace(m, verdict="ask") if key in lapsed else m for key, m in zip(new, matches, strict=True)]
+    unknown = {key: row.query.cited for key, row in new.items() if _cites_unknown(row, opened.by_id)}
+    doubtful = {*lapsed, *unknown}
+    matches = [
+        replace(m, verdict="ask") if key in doubtful else m for key, m in zip(new, matches, strict=True)
+    ]
 
     def change() -> Reply:
         for task in lapsed.values():
@@ -125,10 +146,14 @@ def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> A
             )
         ]
         facts = {
-            "rows": len(rows) * (len(rows) != len(tasks)),
+            "rows": len(rows) if len(rows) != len(tasks) else 0,
             "hidden": sum(row.planned.hidden for row in rows),
         }
         lines += [turn.say(f"lookaheads.{fact}", count=count) for fact, count in facts.items() if count]
+        if unknown:
+            lines.append(
+                turn.say("lookaheads.unknown_ids", ids=short(", ".join(dict.fromkeys(unknown.values()))))
+            )
         found = [(tasks[key], match) for key, match in zip(new, matches, strict=True)]
         return _summary(turn, [*lines, *filter(None, [remembered])], len(known), found, recorded)
 
@@ -166,31 +191,34 @@ def _summary(
         ],
         turn.options(*(["review", "workbook"] if found else []), *(["undo"] if change else [])),
     ]
-    data = {
-        "accept": [
-            [task.id, [activity.key], task.decision and task.decision.change] for task, activity in sure
-        ],
-        "outside": [[task.id, [], task.decision and task.decision.change] for task in outside],
-        "change": change,
-    }
-    return Reply("\n".join(lines), Ask("sheet", data, rows))
+    summary = Summary(
+        accept=[(task.id, [activity.key], _linked_by(task)) for task, activity in sure],
+        outside=[(task.id, [], _linked_by(task)) for task in outside],
+        change=change,
+    )
+    return Reply("\n".join(lines), Ask(summary, rows))
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    """The summary stays open, since each of its buttons may be wanted in turn."""
-    if value == "undo":
-        return undo.answer(turn, question, value)
-    if question.data["change"] and not turn.store.changes.standing(turn.project.id, question.data["change"]):
+def _linked_by(task: Task) -> int | None:
+    return task.decision.change if task.decision else None
+
+
+def answer(
+    turn: Turn, question: Question[Summary], answer: Literal["accept", "outside", "review", "workbook"]
+) -> Outcome:
+    summary = question.data
+    if summary.change and not turn.store.changes.standing(turn.project.id, summary.change):
         raise Refusal("chat.stale_button")
-    if value == "review":
+    if answer == "review":
         return review.review(turn, "")
-    if value == "workbook":
-        turn.start_job("review_workbook", {"sure": question.data["accept"]})
-        return []
-    return _accept(turn, question.data[value], value)
+    if answer == "workbook":
+        return Job("review_workbook", {"sure": summary.accept})
+    return Later(
+        "loading", lambda: _accept(turn, summary.accept if answer == "accept" else summary.outside, answer)
+    )
 
 
-def _accept(turn: Turn, proposed: list[tuple[int, list[str], int | None]], kind: str) -> Answer:
+def _accept(turn: Turn, proposed: Proposed, kind: str) -> Outcome:
     """Leaves alone what someone has decided since the summary, and what has left the schedule."""
     project, tasks, by_key = turn.project.id, turn.store.tasks, turn.opened.by_key
     proposed = [each for each in proposed if all(key in by_key for key in each[1])]
@@ -199,8 +227,7 @@ def _accept(turn: Turn, proposed: list[tuple[int, list[str], int | None]], kind:
     def change() -> Reply:
         still = {}
         for (task, _, earlier), scopes in zip(proposed, links, strict=True):
-            decision = tasks.get(project, task).decision
-            if (decision and decision.change) == earlier:
+            if _linked_by(tasks.get(project, task)) == earlier:
                 still[task] = scopes
         if not still:
             raise Refusal("chat.answered")

@@ -1,77 +1,73 @@
 """The question that links a task: one sure answer, a ranked list, or the one thing that is missing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from typing import Literal, Self
 
 from bot.conversation.display import numbered, percent, short
 from bot.conversation.field import effects
-from bot.conversation.turn import Ask, Option, Reply, Turn, in_rows
+from bot.conversation.field.subject import AboutTask
+from bot.conversation.payloads import Numbered
+from bot.conversation.replies import Ask, Option, Reply, in_rows, numbers
+from bot.conversation.turn import Turn
+from engine.documents.formats import day, figure
 from engine.language.model import Report
 from engine.matching.model import Match
 from engine.progress.effects import Effect
-from engine.progress.explain import figure, short_day
 from engine.progress.judge import Link
 from engine.progress.model import Scope
 from prompts.catalog import catalog
-from storage.questions import Question
 
 
-@dataclass(frozen=True)
-class Offer:
-    """Stored with the question. `view` is a verdict, or "which" for a missing place."""
+class Place(Numbered):
+    prefix = "p"
 
-    task: int
+
+class Offer(AboutTask):
+    kind = "link"
     text: str
     percent: float | None
-    view: str
+    view: Literal["sure", "ask", "none", "which"]  # a verdict, or "which" for a missing place
     keys: list[str]
     probabilities: list[float]
     reasons: list[list[tuple[str, str]]]
     missing: str = ""
-    choices: list[tuple[str, str]] = field(default_factory=list)  # a place's value, and its activity's key
+    choices: Sequence[tuple[str, str]] = ()  # a place's value, and its activity's key
     reviewing: bool = False
     position: str = ""  # "2/3", among the tasks of one message
     details: str = ""  # what was stated besides a percent
-    day: str = ""  # on which it was asked
     steps: int = 0  # so many of the first keys are the steps of an "F/R/P", or a range of places
     is_range: bool = False
-    scopes: list[Scope] = field(default_factory=list)  # for each key, where the task states a percent
+    scopes: Sequence[Scope] = ()  # for each key, where the task states a percent
 
     @classmethod
     def of(cls, match: Match, task: int, text: str, stated: float | None) -> Self:
         return cls(
-            task,
-            text,
-            stated,
-            "which" if match.missing else match.verdict,
-            [candidate.activity.key for candidate in match.candidates],
-            [round(candidate.probability, 3) for candidate in match.candidates],
-            [[(reason.key, reason.detail) for reason in candidate.reasons] for candidate in match.candidates],
-            match.missing,
-            [(choice.value, choice.activity.key) for choice in match.choices],
+            task=task,
+            text=text,
+            percent=stated,
+            view="which" if match.missing else match.verdict,
+            keys=[candidate.activity.key for candidate in match.candidates],
+            probabilities=[round(candidate.probability, 3) for candidate in match.candidates],
+            reasons=[[(reason.key, reason.detail) for reason in each.reasons] for each in match.candidates],
+            missing=match.missing,
+            choices=[(choice.value, choice.activity.key) for choice in match.choices],
         )
 
-    @classmethod
-    def asked_in(cls, question: Question) -> Self:
-        return cls.stored(question.data)
-
-    @classmethod
-    def stored(cls, data: dict[str, Any]) -> Self:
-        return replace(cls(**data), scopes=[Scope(**each) for each in data.get("scopes", ())])
+    def but(self, **changes: object) -> Self:
+        return self.model_validate(vars(self) | changes)
 
     def as_list(self) -> Self:
-        return replace(self, view="ask")
+        return self.but(view="ask")
+
+    @property
+    def order(self) -> int:
+        return int(self.position.partition("/")[0] or 0)
 
     @property
     def shown(self) -> list[str]:
         """The keys that the person could see."""
-        return {"sure": self.keys[:1], "none": [], "which": [key for _, key in self.choices]}.get(
-            self.view, self.keys
-        )
-
-    def data(self) -> dict[str, Any]:
-        return asdict(self)
+        by_view = {"sure": self.keys[:1], "none": [], "which": [key for _, key in self.choices]}
+        return by_view.get(self.view, self.keys)
 
 
 def quoted(text: str, stated: float | None, more: str = "") -> str:
@@ -82,8 +78,10 @@ def details(turn: Turn, report: Report) -> str:
     """Says back each date and figure as it was read, so that a misreading shows."""
     facts, parts = report.facts, []
     if facts.quantity_done is not None and facts.unit:
-        total = f"/{figure(facts.quantity)}" if facts.quantity else ""
-        parts.append(f"{'+' * facts.adds}{figure(facts.quantity_done)}{total} {facts.unit}")
+        total = f"/{figure(facts.quantity, turn.language)}" if facts.quantity else ""
+        parts.append(
+            f"{'+' if facts.adds else ''}{figure(facts.quantity_done, turn.language)}{total} {facts.unit}"
+        )
     if facts.under_way and not (facts.started or facts.percent or facts.remaining):
         parts.append(turn.say("progress.under_way"))
     days = {
@@ -94,7 +92,7 @@ def details(turn: Turn, report: Report) -> str:
     }
     for key, when in days.items():
         if when:
-            written = short_day(when, turn.language, year=when.year != turn.today.year)
+            written = day(when, turn.language, year=when.year != turn.today.year)
             parts.append(turn.say(f"progress.{key}", date=written))
     if (left := facts.remaining) is not None:
         parts.append(turn.say(f"progress.left_{facts.remaining_unit}", count=left if left % 1 else int(left)))
@@ -116,7 +114,7 @@ def judged(turn: Turn, offer: Offer, text: str, context: tuple[str, ...] = ()) -
     if offer.percent is None:
         return offer
     links = [Link(turn.opened.by_key[key], text, context, offer.percent, offer.task) for key in offer.keys]
-    return replace(offer, scopes=turn.workshop.scopes(turn.opened, links))
+    return offer.but(scopes=turn.workshop.scopes(turn.opened, links))
 
 
 def expected(turn: Turn, offer: Offer, keys: Sequence[str]) -> dict[str, Effect]:
@@ -132,7 +130,7 @@ def _ranked(turn: Turn, offer: Offer, keys: Sequence[str], found: Mapping[str, E
         for each in found.values()
     ]
     activities = [turn.opened.by_key[key] for key in keys]
-    return numbered(turn, activities, [_chance(p) for p in offer.probabilities], outcomes)
+    return numbered(turn.language, activities, [_chance(p) for p in offer.probabilities], outcomes)
 
 
 def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str = "") -> Reply:
@@ -153,17 +151,18 @@ def present(turn: Turn, offer: Offer, batch: str = "", lead: str = "", note: str
         key = f"linking.which_{offer.missing}"
         question = turn.say(key if key in catalog() else "linking.which")
         body = f"{turn.say('linking.like', name=short(turn.opened.by_key[offer.keys[0]].name))}\n{question}"
-        places = (Option(f"p{number}", _place(value)) for number, (value, _) in enumerate(offer.choices))
+        places = (
+            Option(Place(number=number), _place(value)) for number, (value, _) in enumerate(offer.choices)
+        )
         rows = [*in_rows(places, 6), [*turn.options("others"), *last_row]]
     else:
         body = _ranked(turn, offer, offer.keys, expected(turn, offer, offer.keys))
-        numbers = (Option(str(number), str(number)) for number in range(1, len(offer.keys) + 1))
-        rows = [*in_rows(numbers, 8), last_row]
+        rows = [*in_rows(numbers(len(offer.keys)), 8), last_row]
         if offer.steps:
             label = turn.say("items.range" if offer.is_range else "items.steps", count=offer.steps)
             rows.insert(0, [Option("steps", label)])
     text = "\n".join(filter(None, (lead, heading, effects.leaving(turn, offer.task), body, note)))
-    return Reply(text, Ask("link", replace(offer, day=turn.today.isoformat()).data(), rows, batch=batch))
+    return Reply(text, Ask(offer.but(day=turn.today), rows, batch=batch))
 
 
 def _place(value: str) -> str:

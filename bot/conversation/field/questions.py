@@ -5,14 +5,16 @@ from datetime import date, timedelta
 
 from bot.conversation.display import path, percent, short, title
 from bot.conversation.field import constraints
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import Ask, Reply, Turn
-from bot.runtime.slow import slowly
+from bot.conversation.outcome import Later
+from bot.conversation.payloads import More, Payload
+from bot.conversation.replies import Ask, Reply
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
+from engine.documents.formats import day, figure
 from engine.language.days import monday_of
 from engine.language.questions import Asked, read_question
 from engine.matching.model import Query
 from engine.plans.model import Activity
-from engine.progress.explain import figure, short_day
 from engine.progress.outlook import Outlook, by_urgency
 from engine.progress.review import is_critical
 from storage.questions import Question
@@ -21,8 +23,14 @@ _PAGE, _IN_FULL, _PREDECESSORS = 8, 3, 4
 _RANKED, _PLAUSIBLE, _LIKELY = 40, 0.1, 0.3
 
 
-def when(turn: Turn, day: date | None) -> str:
-    return short_day(day, turn.language, year=bool(day and day.year != turn.today.year))
+class Answered(Payload):
+    kind, changes_subject = "answer", True
+    text: str
+    start: int  # of the next page
+
+
+def when(turn: Turn, on: date | None) -> str:
+    return day(on, turn.language, year=bool(on and on.year != turn.today.year))
 
 
 def state(turn: Turn, outlook: Outlook, activity: Activity) -> str:
@@ -30,13 +38,8 @@ def state(turn: Turn, outlook: Outlook, activity: Activity) -> str:
     now = outlook.position(activity)
     values, done = now.values, outlook.is_done(activity)
     days = dict.fromkeys(filter(None, (values.start or activity.start, values.finish or activity.finish)))
-    progress = turn.say(
-        "answers.done"
-        if done
-        else "progress.under_way"
-        if outlook.has_begun(activity)
-        else "answers.not_started"
-    )
+    begun = "progress.under_way" if outlook.has_begun(activity) else "answers.not_started"
+    progress = turn.say("answers.done" if done else begun)
     progress = percent(values.percent) if values.percent and not done else progress
     if now.reported:
         progress = turn.say("answers.estimated" if now.estimated else "answers.reported", progress=progress)
@@ -44,7 +47,7 @@ def state(turn: Turn, outlook: Outlook, activity: Activity) -> str:
     if missed := outlook.missed(activity):
         parts.append(turn.say(f"answers.late_{missed[0]}", count=(turn.today - missed[1]).days))
     if activity.float_days is not None and not done:
-        parts.append(turn.say("answers.float", days=figure(activity.float_days)))
+        parts.append(turn.say("answers.float", days=figure(activity.float_days, turn.language)))
     return " · ".join(parts)
 
 
@@ -131,10 +134,9 @@ def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[A
     )
 
 
-def answer(turn: Turn, text: str, start: int = 0) -> Reply:
+def answer(turn: Turn, text: str, start: int = 0) -> Later:
     """It changes nothing, and may have to work through every report of the project."""
-    key = turn.message.platform, turn.message.event, turn.project.id, text
-    return slowly("questions", key, lambda: _answer(turn, text, start))
+    return Later("questions", lambda: _answer(turn, text, start))
 
 
 def _answer(turn: Turn, text: str, start: int) -> Reply:
@@ -181,9 +183,8 @@ def _page(
     if entries and (as_of := turn.opened.schedule.data_date):
         lines.append(turn.say("answers.source", date=when(turn, as_of)))
     rows = [turn.options("more")] if left > 0 else []
-    return Reply("\n".join(lines), Ask("answer", {"text": text, "start": start + size}, rows, typed=False))
+    return Reply("\n".join(lines), Ask(Answered(text=text, start=start + size), rows, typed=False))
 
 
-def answer_more(turn: Turn, question: Question, value: str) -> Reply:
-    turn.close(question, value)
-    return answer(turn, question.data["text"], question.data["start"])
+def answer_more(turn: Turn, question: Question[Answered], _: More) -> Later:
+    return answer(turn, question.data.text, question.data.start)

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
-from bot.conversation import undo
-from bot.conversation.display import title
+from bot.conversation import history
 from bot.conversation.field import effects, review
 from bot.conversation.field.offers import Offer, details, judged, present, quoted
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import Answer, Ask, Reply, Turn
+from bot.conversation.field.subject import Noted, receipt, subject
+from bot.conversation.outcome import Close, Outcome, Within
+from bot.conversation.replies import Reply
+from bot.conversation.roles import FIELD
+from bot.conversation.shared.activities import titles
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
 from engine.language.model import Facts, Report
 from engine.progress.effects import Effect
 from engine.progress.model import WHOLE, Scope
@@ -18,10 +23,6 @@ from storage.questions import Question
 from storage.tasks import Task
 
 
-def titles(turn: Turn, keys: Sequence[str]) -> str:
-    return " + ".join(title(turn.opened.by_key[key]) for key in keys)
-
-
 def note(turn: Turn, task: Task, line: str, report: Report, scopes: effects.Links | None = None) -> int:
     change = turn.record("mention", quoted(task.text, report.facts.percent, details(turn, report)))
     turn.store.tasks.mention(change, task.id, line, turn.today, report.facts, report.day)
@@ -29,16 +30,10 @@ def note(turn: Turn, task: Task, line: str, report: Report, scopes: effects.Link
         turn.store.scopes.add([(change, task.id, key, scope) for key, scope in scopes.items()])
     message, reports = turn.message, turn.store.reports
     place = message.platform, message.chat, message.message or message.event
-    reports.trace(change, place, message.sent_at.timestamp(), turn.replaces)
+    reports.trace(change, place, turn.seconds, turn.corrects)
     for photo in turn.photos:
         reports.add_photo(change, turn.store.uploads.keep(photo, turn.project.id))
     return change
-
-
-def undoable(turn: Turn, text: str, task: int, change: int) -> Reply:
-    """A bare "70%" that follows is about this task."""
-    data = {"change": change, "task": task, "day": turn.today.isoformat()}
-    return Reply(text, Ask("undo", data, [turn.options("undo")], typed=False))
 
 
 def is_vague(turn: Turn, task: Task) -> bool:
@@ -71,11 +66,6 @@ def flip_of(found: Sequence[Effect]) -> list[str]:
     return ["part" if all(each.whole for each in found) else "whole"] if found else []
 
 
-def receipt(turn: Turn, text: str, task: int, change: int, buttons: Sequence[str]) -> Reply:
-    data = {"task": task, "change": change, "day": turn.today.isoformat()}
-    return Reply(text, Ask("known", data, [turn.options(*buttons)], typed=False))
-
-
 def known(turn: Turn, task: Task, report: Report, change: int, state: str = "linking.known") -> Reply:
     task = turn.store.tasks.get(turn.project.id, task.id)
     keys = task.decision.keys if task.decision else ()
@@ -101,58 +91,44 @@ def judged_anew(turn: Turn, task: Task, report: Report) -> dict[str, Scope]:
     }
 
 
-def subject(turn: Turn) -> Question | None:
-    """What a bare "70%" is about: the message that it replies to, or the one task just spoken of."""
-    message, questions = turn.message, turn.store.questions
-    replied_to = turn.replied_to()
-    if replied_to and "task" in replied_to.data:
-        return replied_to
-    last = turn.last_question()
-    if not last or "task" not in last.data or last.answer in ("undo", "skip"):
-        return None
-    if message.reply_to not in ("", last.thread, last.origin):
-        return None
-    before = questions.get(last.id - 1)
-    several = (
-        before and before.batch == last.batch and before.data.get("task", 0) not in (0, last.data["task"])
-    )
-    recent = message.reply_to or last.data.get("day") == turn.today.isoformat()
-    return last if recent and not several else None
-
-
-def follow_up(turn: Turn, line: str, report: Report) -> Answer:
+def follow_up(turn: Turn, line: str, report: Report) -> Outcome:
     question = subject(turn)
     if not question or (question.project != turn.project.id and not turn.message.reply_to):
         raise Refusal("progress.which_task")
-    turn.switch_to(question.project)
-    task = turn.store.tasks.get(turn.project.id, question.data["task"])
+    turn = turn.switched_to(question.project, FIELD)
+    task = turn.store.tasks.get(turn.project.id, question.data.task)
     if review.is_settled(turn, task):
         scopes = judged_anew(turn, task, report)
-        return lambda: known(turn, task, report, note(turn, task, line, report, scopes), "progress.noted")
-    offer = Offer.asked_in(question) if question.kind == "link" else review.ranked_again(turn, task)
-    if question.kind == "link" and question.person == turn.person.id:
-        turn.close(question, "progress")
-    if not set(offer.keys) <= turn.opened.by_key.keys():
-        offer = review.ranked_again(turn, task)
+        return Within(
+            turn, lambda: known(turn, task, report, note(turn, task, line, report, scopes), "progress.noted")
+        )
+    asked = history.of_kind(question, Offer)
+    current = asked and set(asked.data.keys) <= turn.opened.by_key.keys()
+    offer = asked.data if asked and current else review.ranked_again(turn, task)
     stated = offer.percent if report.facts.percent is None else report.facts.percent
-    offer = judged(
-        turn, replace(offer, percent=stated, details=details(turn, report)), task.text, task.context
-    )
+    offer = judged(turn, offer.but(percent=stated, details=details(turn, report)), task.text, task.context)
 
-    def change() -> Reply:
+    def change() -> Outcome:
         note(turn, task, line, report)
-        return present(turn, offer)
+        closed = [Close(asked, "progress")] if asked and asked.person == turn.person.id else []
+        return [*closed, present(turn, offer)]
 
-    return change
-
-
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    if value not in ("whole", "part"):
-        return undo.answer(turn, question, value)
-    return flip(turn, question.data["task"], question.data["change"], value == "whole")
+    return Within(turn, change)
 
 
-def flip(turn: Turn, number: int, shown_by: int, whole: bool) -> Answer:
+def change_link(turn: Turn, _: str) -> Outcome:
+    if not (last := history.just_asked(turn, Noted)):
+        raise Refusal("linking.change_what")
+    return answer(turn, last, "change")
+
+
+def answer(turn: Turn, question: Question[Noted], answer: Literal["change", "whole", "part"]) -> Outcome:
+    if answer == "change":
+        return review.ask_again(turn, question.data.task)
+    return flip(turn, question.data.task, question.data.change or 0, answer == "whole")
+
+
+def flip(turn: Turn, number: int, shown_by: int, whole: bool) -> Outcome:
     """Makes the task the whole of its activities, or a part, for as long as the change `shown_by` stands."""
     task = turn.store.tasks.get(turn.project.id, number)
     if not (task.decision and task.decision.keys and review.is_settled(turn, task)):

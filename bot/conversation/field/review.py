@@ -1,10 +1,11 @@
 """`review`: walks through the tasks that have no link yet, or whose activity left the schedule."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from bot.conversation.field.offers import Offer, judged, present
-from bot.conversation.turn import Replies, Reply, Turn
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.turn import Turn
 from engine.language.words import means
 from engine.matching.model import Example, Query
 from storage.tasks import Task
@@ -34,7 +35,11 @@ def ranked_again(turn: Turn, task: Task, earlier: Offer | None = None, also: Seq
     )
     text = " › ".join((*task.context, task.text))
     offer = judged(turn, Offer.of(match, task.id, text, task.percent), task.text, task.context)
-    return replace(offer, reviewing=earlier.reviewing, position=earlier.position) if earlier else offer
+    return offer.but(reviewing=earlier.reviewing, position=earlier.position) if earlier else offer
+
+
+def ask_again(turn: Turn, task: int) -> Reply:
+    return present(turn, ranked_again(turn, turn.store.tasks.get(turn.project.id, task)).as_list())
 
 
 def remaining(turn: Turn) -> str:
@@ -42,10 +47,9 @@ def remaining(turn: Turn) -> str:
     return turn.say("linking.waiting", count=count) if count else turn.say("linking.all_reviewed")
 
 
-def review(turn: Turn, argument: str) -> Replies:
+def review(turn: Turn, argument: str) -> Outcome:
     if means(argument, "workbook"):
-        turn.start_job("review_workbook", {})
-        return []
+        return Job("review_workbook")
     return next_task(turn, after=0)
 
 
@@ -61,5 +65,5 @@ def next_task(turn: Turn, after: int, just_decided: tuple[Task, Sequence[str]] |
     if just_decided:
         task, keys = just_decided
         taught = [Example(task.text, key, task.context) for key in keys or (None,)]
-    offer = replace(ranked_again(turn, ahead[0], also=taught), reviewing=True)
+    offer = ranked_again(turn, ahead[0], also=taught).but(reviewing=True)
     return present(turn, offer, lead=turn.say("linking.to_review", count=len(ahead)))

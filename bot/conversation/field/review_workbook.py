@@ -7,7 +7,9 @@ from typing import Any
 
 from bot.conversation.display import short
 from bot.conversation.field import effects, review
-from bot.conversation.turn import Answer, Reply, Turn
+from bot.conversation.outcome import Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.language.words import means, plain
 from engine.matching.model import Query
@@ -18,7 +20,7 @@ from storage.tasks import Task, identity
 _FAULTS_SHOWN = 5
 
 
-def send(turn: Turn, job: Mapping[str, Any]) -> Answer:
+def send(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     opened, tasks = turn.opened, review.waiting(turn)
     if not tasks:
         raise Refusal("linking.all_reviewed")
@@ -85,7 +87,7 @@ def _is_decided(turn: Turn, answer: ReviewAnswer, keys: list[str]) -> bool:
     return answer.untouched or list(task.decision.keys) == keys
 
 
-def take(turn: Turn, answers: Sequence[ReviewAnswer]) -> Answer:
+def take(turn: Turn, answers: Sequence[ReviewAnswer]) -> Outcome:
     if any(each.project != turn.project.id for each in answers):
         raise Refusal("lookaheads.other_project")
     read, faults = [], []

@@ -2,9 +2,14 @@
 
 from dataclasses import replace
 
-from bot.conversation.display import day, numbered, percent, short, title
+from bot.conversation import history
+from bot.conversation.display import numbered, percent, short, title
 from bot.conversation.field.offers import Offer, judged, present, quoted
-from bot.conversation.turn import Answer, Ask, Reply, Turn
+from bot.conversation.outcome import Close, Outcome
+from bot.conversation.payloads import More, Payload, Text
+from bot.conversation.replies import Ask, Reply
+from bot.conversation.turn import Turn
+from engine.documents.formats import day
 from engine.language.words import plain
 from engine.matching.model import Candidate, Match, Query, Reason
 from engine.plans.model import Activity
@@ -12,7 +17,19 @@ from engine.refusal import Refusal
 from storage.questions import Question
 from storage.tasks import Task
 
-_FOUND, _PAGE = 8, 10
+_FOUND, _PAGE, _SECONDS_TO_SEARCH = 8, 10, 600
+
+
+class Searching(Payload):
+    kind = "search"
+    question: int  # the offer that the search is for
+    until: float
+
+
+class MoreLinks(Payload):
+    kind = "links"
+    words: str
+    start: int
 
 
 def search(turn: Turn, words: str) -> Match:
@@ -31,63 +48,59 @@ def search(turn: Turn, words: str) -> Match:
     return replace(match, candidates=tuple(found[:_FOUND]), verdict="ask", missing="", choices=())
 
 
-def _link_question(turn: Turn) -> Question | None:
+def _link_question(turn: Turn) -> Question[Offer] | None:
     """The task that the sender is being asked about, or has replied to."""
-    for question in filter(None, [*turn.open_questions()[:1], turn.replied_to()]):
-        asked = turn.store.questions.get(question.data["question"]) if question.kind == "search" else question
-        if (
-            asked
-            and asked.kind == "link"
-            and (asked.person, asked.project) == (turn.person.id, turn.project.id)
-        ):
+    for question in filter(None, [*history.waiting(turn)[:1], history.replied_to(turn)]):
+        searching = isinstance(question.data, Searching) and history.numbered(turn, question.data.question)
+        asked = history.of_kind(searching or question, Offer)
+        if asked and (asked.person, asked.project) == (turn.person.id, turn.project.id):
             return asked
     return None
 
 
-def find(turn: Turn, words: str) -> Answer:
+def find(turn: Turn, words: str) -> Outcome:
     if not words:
         raise Refusal("linking.find_what")
     if question := _link_question(turn):
         return _offer_found(turn, question, words)
-    return Reply(numbered(turn, [candidate.activity for candidate in search(turn, words).candidates]))
+    return Reply(
+        numbered(turn.language, [candidate.activity for candidate in search(turn, words).candidates])
+    )
 
 
-def read_search(turn: Turn, question: Question, text: str) -> str | None:
+def ask_for_words(turn: Turn, offer: Question[Offer]) -> Reply:
+    searching = Searching(question=offer.id, until=turn.seconds + _SECONDS_TO_SEARCH)
+    return Reply(turn.say("linking.search_for"), Ask(searching))
+
+
+def read_search(turn: Turn, question: Question[Searching], text: str) -> Text | None:
     """Only straight after Search: an hour later, a message is a new task."""
-    return text if turn.message.sent_at.timestamp() < question.data["until"] and "\n" not in text else None
+    return Text(text) if turn.seconds < question.data.until and "\n" not in text else None
 
 
-def answer_search(turn: Turn, question: Question, words: str) -> Answer:
-    asked = turn.store.questions.get(question.data["question"])
-    if not asked:
+def answer_search(turn: Turn, question: Question[Searching], words: Text) -> Outcome:
+    if not (asked := history.of_kind(history.numbered(turn, question.data.question), Offer)):
         raise Refusal("chat.stale_button")
-    turn.close(question, words)
-    return _offer_found(turn, asked, words)
+    return _offer_found(turn, asked, words.root)
 
 
-def _offer_found(turn: Turn, question: Question, words: str) -> Reply:
-    earlier = Offer.asked_in(question)
-    found = Offer.of(search(turn, words), earlier.task, earlier.text, earlier.percent)
-    turn.close(question, "search")
+def _offer_found(turn: Turn, question: Question[Offer], words: str) -> Outcome:
+    earlier, found = question.data, Offer.of(search(turn, words), 0, "", None)
     # The probabilities are those of the search words, not of the task, so they are not shown.
-    offer = replace(
-        found,
-        probabilities=[],
-        reviewing=earlier.reviewing,
-        position=earlier.position,
-        details=earlier.details,
-    )
+    offer = earlier.but(view="ask", keys=found.keys, probabilities=[], reasons=found.reasons, steps=0)
     task = turn.store.tasks.get(turn.project.id, offer.task)
-    return present(turn, judged(turn, offer, task.text, task.context), question.batch)
+    return [
+        Close(question, "search"),
+        present(turn, judged(turn, offer, task.text, task.context), question.batch),
+    ]
 
 
-def why(turn: Turn, subject: str) -> Answer:
-    question = _link_question(turn) or next(
-        (q for q in reversed(turn.last_batch()) if q.kind == "link"), None
-    )
+def why(turn: Turn, subject: str) -> Outcome:
+    offers = (history.of_kind(each, Offer) for each in reversed(history.last_batch(turn)))
+    question = _link_question(turn) or next(filter(None, offers), None)
     if not question or question.project != turn.project.id:
         raise Refusal("linking.why_nothing")
-    offer, lines = Offer.asked_in(question), []
+    offer, lines = question.data, []
     for number, (key, reasons) in enumerate(zip(offer.keys, offer.reasons, strict=True), 1):
         activity = turn.opened.by_key.get(key)
         if activity and plain(subject) in ("", str(number), plain(activity.id)):
@@ -98,7 +111,7 @@ def why(turn: Turn, subject: str) -> Answer:
     return Reply("\n".join([quoted(offer.text, None), *lines]))
 
 
-def links(turn: Turn, words: str, start: int = 0) -> Answer:
+def links(turn: Turn, words: str, start: int = 0) -> Outcome:
     by_key = turn.opened.by_key
 
     def entry(task: Task) -> str:
@@ -121,11 +134,10 @@ def links(turn: Turn, words: str, start: int = 0) -> Answer:
     entries = [each for each in entries if all(word in plain(each) for word in plain(words).split())]
     if not entries:
         return turn.reply("linking.no_links_like" if words else "linking.no_links")
-    more = Ask("links", {"words": words, "start": start + _PAGE}, [turn.options("more")], typed=False)
+    more = Ask(MoreLinks(words=words, start=start + _PAGE), [turn.options("more")], typed=False)
     text = "\n".join([turn.say("linking.links", count=len(entries)), *entries[start : start + _PAGE]])
     return Reply(text, more if start + _PAGE < len(entries) else None)
 
 
-def answer_links(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
-    return links(turn, question.data["words"], question.data["start"])
+def answer_links(turn: Turn, question: Question[MoreLinks], _: More) -> Outcome:
+    return links(turn, question.data.words, question.data.start)

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from bot.conversation.display import numbered, short, title
 from bot.conversation.field import search
 from bot.conversation.field.linking import MAX_TASK
-from bot.conversation.turn import Answer, Ask, Option, Reply, Turn
-from bot.runtime.slow import slowly
+from bot.conversation.outcome import Close, Later, Outcome
+from bot.conversation.payloads import ActivityKey, Payload
+from bot.conversation.replies import Ask, Reply, numbers
+from bot.conversation.shared.activities import activity_named
+from bot.conversation.turn import Turn
 from engine.language.words import first_word, means
 from engine.plans.model import Activity
 from engine.progress.judge import Link
@@ -20,20 +24,41 @@ _CLEAR = 0.8
 _REWORDING = re.compile(r"(\d)\s*[:=]\s*(\S.*)")
 
 
-def suggest(turn: Turn, argument: str) -> Answer:
+class WhichActivity(Payload):
+    kind = "suggest_for"
+    keys: list[str]
+
+
+class Suggested(Payload):
+    kind = "suggestions"
+    key: str
+    tasks: list[tuple[str, str]]  # each text, and the activity on which the project confirmed it
+    shown: list[str]
+    seed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reworded:
+    number: int
+    text: str
+
+
+SuggestedAnswer = Literal["all", "more", "none"] | int | tuple[int, ...] | Reworded
+
+
+def suggest(turn: Turn, argument: str) -> Outcome:
     while means(first_word(argument)[0], "for"):
         argument = first_word(argument)[1]
     if not argument:
         raise Refusal("suggesting.for_what")
-    if activity := turn.opened.by_id.get(argument.lstrip("#").casefold()):
+    if activity := activity_named(turn, argument):
         return _offer(turn, activity)
     found = search.search(turn, argument).candidates[:5]
     if found[0].probability >= _CLEAR:
         return _offer(turn, found[0].activity)
     activities = [candidate.activity for candidate in found]
-    buttons = [Option(str(number), str(number)) for number in range(1, len(activities) + 1)]
-    ask = Ask("suggest_for", {"keys": [activity.key for activity in activities]}, [buttons])
-    return Reply(f"{turn.say('suggesting.which')}\n{numbered(turn, activities)}", ask)
+    ask = Ask(WhichActivity(keys=[activity.key for activity in activities]), [numbers(len(activities))])
+    return Reply(f"{turn.say('suggesting.which')}\n{numbered(turn.language, activities)}", ask)
 
 
 def _activity(turn: Turn, key: str) -> Activity:
@@ -42,73 +67,68 @@ def _activity(turn: Turn, key: str) -> Activity:
     return turn.opened.by_key[key]
 
 
-def read_which(turn: Turn, _: Question, text: str) -> str | None:
-    activity = turn.opened.by_id.get(text.lstrip("#").casefold())
-    return f"#{activity.key}" if activity else None
+def read_which(turn: Turn, _: Question[WhichActivity], text: str) -> int | ActivityKey | None:
+    activity = activity_named(turn, text)
+    return ActivityKey(activity.key) if activity else None
 
 
-def answer_which(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
+def answer_which(turn: Turn, question: Question[WhichActivity], answer: int | ActivityKey) -> Outcome:
     return _offer(
-        turn, _activity(turn, value[1:] if value[0] == "#" else question.data["keys"][int(value) - 1])
+        turn, _activity(turn, question.data.keys[answer - 1] if isinstance(answer, int) else answer.key)
     )
 
 
-def _offer(turn: Turn, activity: Activity, shown: Sequence[str] = (), seed: int = 0) -> Reply:
-    opened = turn.opened
-    found = slowly(
-        "suggesting",
-        (opened.version, activity.key, *shown, seed),
-        lambda: turn.workshop.suggester(opened).suggest(activity.key, shown, seed),
-    )
-    if not found:
-        return turn.reply("suggesting.no_more" if shown else "suggesting.nothing", activity=title(activity))
-    return _listed(turn, activity, [[each.text, each.confirmed_on] for each in found], shown, seed)
+def _offer(turn: Turn, activity: Activity, shown: Sequence[str] = (), seed: int = 0) -> Later:
+    def generate() -> Reply:
+        found = turn.workshop.suggester(turn.opened).suggest(activity.key, shown, seed)
+        if not found:
+            return turn.reply(
+                "suggesting.no_more" if shown else "suggesting.nothing", activity=title(activity)
+            )
+        tasks = [(each.text, each.confirmed_on) for each in found]
+        return _listed(turn, activity, Suggested(key=activity.key, tasks=tasks, shown=list(shown), seed=seed))
+
+    return Later("suggesting", generate)
 
 
-def _listed(turn: Turn, activity: Activity, tasks: list[list[str]], shown: Sequence[str], seed: int) -> Reply:
+def _listed(turn: Turn, activity: Activity, suggested: Suggested) -> Reply:
     lines = [turn.say("suggesting.heading", activity=title(activity))]
-    for number, (text, source) in enumerate(tasks, 1):
+    for number, (text, source) in enumerate(suggested.tasks, 1):
         lines.append(f"{number}. {text}" + (turn.say("suggesting.own_words", id=source) if source else ""))
-    buttons = [Option(str(number), str(number)) for number in range(1, len(tasks) + 1)]
-    data = {"key": activity.key, "tasks": tasks, "shown": list(shown), "seed": seed}
-    return Reply(
-        "\n".join([*lines, turn.say("suggesting.how")]),
-        Ask("suggestions", data, [buttons, turn.options("all", "more")]),
-    )
+    ask = Ask(suggested, [numbers(len(suggested.tasks)), turn.options("all", "more")])
+    return Reply("\n".join([*lines, turn.say("suggesting.how")]), ask)
 
 
-def read_answer(_turn: Turn, _question: Question, text: str) -> str | None:
+def read_answer(_turn: Turn, _question: Question[Suggested], text: str) -> SuggestedAnswer | None:
     if means(text, "yes") or means(text, "none") or means(text, "no"):
         return "all" if means(text, "yes") else "none"
-    if _REWORDING.fullmatch(text):
-        return text
+    if reworded := _REWORDING.fullmatch(text):
+        return Reworded(int(reworded[1]), short(reworded[2], MAX_TASK))
     word, rest = first_word(text)
-    numbers = re.fullmatch(r"\d(?:(?:[\s,+&]|and|e)+\d)*\.?", rest if means(word, "keep") else text)
-    return " ".join(re.findall(r"\d", numbers[0])) if numbers else None
+    listed = re.fullmatch(r"\d(?:(?:[\s,+&]|and|e)+\d)*\.?", rest if means(word, "keep") else text)
+    return tuple(map(int, re.findall(r"\d", listed[0]))) if listed else None
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    data, activity = question.data, _activity(turn, question.data["key"])
-    tasks: list[list[str]] = data["tasks"]
-    reworded = _REWORDING.fullmatch(value)
-    numbers = (
-        range(1, len(tasks) + 1)
-        if value == "all"
-        else list(map(int, re.findall(r"\d", reworded[1] if reworded else value)))
-    )
-    if not all(1 <= number <= len(tasks) for number in numbers):
+def answer(turn: Turn, question: Question[Suggested], answer: SuggestedAnswer) -> Outcome:
+    outcome = _chosen(turn, question.data, answer)
+    # A tap keeps one, and leaves the rest on offer.
+    return outcome if turn.message.press and isinstance(answer, int) else [Close(question, answer), outcome]
+
+
+def _chosen(turn: Turn, suggested: Suggested, answer: SuggestedAnswer) -> Outcome:
+    activity, tasks = _activity(turn, suggested.key), dict(enumerate(suggested.tasks, 1))
+    match answer:
+        case "none":
+            return turn.reply("chat.left_as_is")
+        case "more":
+            return _offer(turn, activity, [*suggested.shown, *dict(suggested.tasks)], suggested.seed + 1)
+        case Reworded(number, text) if number in tasks:
+            reworded = list((tasks | {number: (text, "")}).values())
+            return _listed(turn, activity, suggested.model_copy(update={"tasks": reworded}))
+    kept = tuple(tasks) if answer == "all" else answer if isinstance(answer, tuple) else (answer,)
+    if not tasks.keys() >= set(kept):
         raise Refusal("suggesting.out_of_range", count=len(tasks))
-    if not (turn.message.press and value.isdigit()):  # a tap keeps one, and leaves the rest on offer
-        turn.close(question, value)
-    if value == "none":
-        return turn.reply("chat.left_as_is")
-    if value == "more":
-        return _offer(turn, activity, [*data["shown"], *(text for text, _ in tasks)], data["seed"] + 1)
-    if reworded:
-        tasks[numbers[0] - 1] = [short(reworded[2], MAX_TASK), ""]
-        return _listed(turn, activity, tasks, data["shown"], data["seed"])
-    texts = [tasks[number - 1][0] for number in dict.fromkeys(numbers)]
+    texts = [text for number, (text, _) in tasks.items() if number in kept]
     scopes = turn.workshop.scopes(turn.opened, [Link(activity, text) for text in texts])
     # They were offered as the activity's steps.
     steps = {

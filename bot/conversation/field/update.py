@@ -1,14 +1,19 @@
 """`update`: asks about each activity that is under way or due, one tap each."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from datetime import date
+from typing import Literal
 
+from bot.conversation import history
 from bot.conversation.display import path, short, title
 from bot.conversation.field import questions, reports
 from bot.conversation.field.offers import details, quoted
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import PLANNER, Answer, Ask, Option, Reply, Turn, in_rows
+from bot.conversation.outcome import Close, Job, Outcome
+from bot.conversation.payloads import Payload, Text
+from bot.conversation.replies import Ask, Option, Reply, in_rows
+from bot.conversation.roles import PLANNER
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
 from engine.language.corrections import as_progress, read_correction
 from engine.language.model import Facts, Report
 from engine.language.reading import read_report
@@ -22,13 +27,32 @@ from storage.tasks import Task
 
 _AT_ONCE, _CHOICES = 8, 12
 _MINE, _ALL = "mine", "all"
+_SECONDS_TO_RETURN = 1_800
+
+
+class WhichScope(Payload):
+    kind = "walk_scope"
+    scope: str
+    names: list[str]
+
+
+class Step(Payload):
+    kind = "walk"
+    key: str
+    scope: str
+    skipped: list[str]
+    day: date
+    at: float = 0  # when it was asked, in seconds
+    repeated: bool = False  # after an aside
+
+
+StepAnswer = Literal["skip", "stop", "unchanged", "done", "blocked"] | Text
 
 
 def names_scope(turn: Turn, argument: str) -> bool:
     """Without it, "update drawings for level 3" is a task."""
-    opened = turn.workshop.schedule(turn.chosen.id) if turn.chosen else None
     known = any(means(argument, word) for word in (_MINE, "all_shown", "workbook"))
-    return known or bool(opened and layout_of(opened.schedule).named(argument))
+    return known or bool(turn.version and layout_of(turn.opened.schedule).named(argument))
 
 
 def scope_of(turn: Turn, argument: str) -> str:
@@ -37,11 +61,10 @@ def scope_of(turn: Turn, argument: str) -> str:
     return _MINE if means(argument, _MINE) else _ALL if means(argument, "all_shown") else argument
 
 
-def update(turn: Turn, argument: str) -> Answer:
+def update(turn: Turn, argument: str) -> Outcome:
     if means(argument, "workbook"):
         turn.require(PLANNER)
-        turn.start_job("update_workbook", {})
-        return []
+        return Job("update_workbook")
     return begin(turn, scope_of(turn, argument)) or turn.reply("walk.nothing")
 
 
@@ -65,33 +88,45 @@ def begin(turn: Turn, scope: str, for_all: bool = False) -> Reply | None:
         return None
     if for_all or (not scope and len(waiting) > _AT_ONCE):
         return _choices(turn, outlook, scope, "area")
-    return _ask(turn, outlook, scope, [], "")
+    return _ask(turn, scope, [], outlook=outlook)
 
 
 def _choices(turn: Turn, outlook: Outlook, scope: str, by: str) -> Reply:
     layout, waiting = outlook.layout, _waiting(turn, outlook, scope)
     groups = Counter(filter(None, map(layout.area if by == "area" else layout.responsible, waiting)))
     counts = dict(groups.most_common(_CHOICES)) if not scope else {}
-    buttons = (Option(str(n), f"{short(name, 36)} ({counts[name]})") for n, name in enumerate(counts, 1))
-    other = ["by_area"] if by != "area" else ["by_responsible"] * any(map(layout.responsible, waiting))
-    last_row = turn.options("everything", *(() if scope else (_MINE, *other)))
+    buttons = (Option(n, f"{short(name, 36)} ({counts[name]})") for n, name in enumerate(counts, 1))
+    last_row = turn.options("everything", *(() if scope else (_MINE,)))
+    if not scope and (by != "area" or any(map(layout.responsible, waiting))):
+        last_row += turn.options("by_responsible" if by == "area" else "by_area")
     text = turn.say("walk.choose", count=len(waiting))
-    ask = Ask(
-        "walk_scope", {"scope": scope, "names": list(counts)}, [*in_rows(buttons, 1), last_row], typed=False
-    )
+    ask = Ask(WhichScope(scope=scope, names=list(counts)), [*in_rows(buttons, 1), last_row], typed=False)
     return Reply(text, ask)
 
 
-def answer_scope(turn: Turn, question: Question, value: str) -> Answer:
-    if value.startswith("by_"):
-        return _choices(turn, Outlook(ledger_of(turn), turn.today), "", value.removeprefix("by_"))
-    scopes = {"everything": question.data["scope"] or _ALL, _MINE: _MINE}
-    return begin(turn, scopes.get(value) or question.data["names"][int(value) - 1]) or turn.reply(
-        "walk.nothing"
-    )
+def answer_scope(
+    turn: Turn,
+    question: Question[WhichScope],
+    answer: Literal["everything", "mine", "by_area", "by_responsible"] | int,
+) -> Outcome:
+    if isinstance(answer, int):
+        scope = question.data.names[answer - 1]
+    elif answer.startswith("by_"):
+        return _choices(turn, Outlook(ledger_of(turn), turn.today), "", answer.removeprefix("by_"))
+    else:
+        scope = _MINE if answer == _MINE else question.data.scope or _ALL
+    return begin(turn, scope) or turn.reply("walk.nothing")
 
 
-def _ask(turn: Turn, outlook: Outlook, scope: str, skipped: Sequence[str], lead: str) -> Reply:
+def _ask(
+    turn: Turn,
+    scope: str,
+    skipped: list[str],
+    lead: str = "",
+    repeated: bool = False,
+    outlook: Outlook | None = None,
+) -> Reply:
+    outlook = outlook or Outlook(ledger_of(turn), turn.today)
     waiting = [each for each in _waiting(turn, outlook, scope) if each.key not in skipped]
     if not waiting:
         return Reply(f"{lead}\n{turn.say('walk.finished')}".strip())
@@ -103,22 +138,37 @@ def _ask(turn: Turn, outlook: Outlook, scope: str, skipped: Sequence[str], lead:
         questions.state(turn, outlook, activity),
         *questions.news(turn, outlook, activity),
     ]
-    lines = [*[lead, ""] * bool(lead), turn.say("walk.step", activity=title(activity), count=len(waiting))]
+    lines = [lead, ""] if lead else []
+    lines.append(turn.say("walk.step", activity=title(activity), count=len(waiting)))
     rows = [
         turn.options("unchanged", "done", "blocked"),
         [Option(f"{each}%", f"{each}%") for each in steps],
         turn.options("skip", "stop"),
     ]
-    data = {"key": activity.key, "scope": scope, "skipped": list(skipped), "day": turn.today.isoformat()}
+    step = Step(
+        key=activity.key, scope=scope, skipped=skipped, day=turn.today, at=turn.seconds, repeated=repeated
+    )
     return Reply(
-        "\n".join([*lines, *(f"     {line}" for line in about if line)]), Ask("walk", data, rows, typed=False)
+        "\n".join([*lines, *(f"     {line}" for line in about if line)]), Ask(step, rows, typed=False)
     )
 
 
-def resumed(turn: Turn, question: Question) -> Reply:
-    return _ask(
-        turn, Outlook(ledger_of(turn), turn.today), question.data["scope"], question.data["skipped"], ""
-    )
+def under_way(turn: Turn) -> Question[Step] | None:
+    """Today's open step, whatever was said since."""
+    step = history.newest(turn, Step, turn.project_id)
+    return step if step and step.answer is None and step.data.day == turn.today else None
+
+
+def after_an_aside(turn: Turn) -> Outcome:
+    """Inside a write, after the aside's. One aside repeats the step, and a second ends the update."""
+    step, last = under_way(turn), history.last(turn)
+    if not step or not last or last.id == step.id or turn.seconds - step.data.at > _SECONDS_TO_RETURN:
+        return []
+    if any(each.id > step.id for each in history.waiting(turn)):
+        return []
+    if step.data.repeated:
+        return [Close(step, "stop"), turn.reply("walk.stopped")]
+    return [Close(step, "aside"), _ask(turn, step.data.scope, step.data.skipped, repeated=True)]
 
 
 def read_status(turn: Turn, text: str) -> Report | None:
@@ -129,12 +179,12 @@ def read_status(turn: Turn, text: str) -> Report | None:
     return None if report.task or report.facts == Facts() else report
 
 
-def read_answer(turn: Turn, question: Question, text: str) -> str | None:
-    fresh = turn.message.reply_to or question.data["day"] == turn.today.isoformat()
+def read_answer(turn: Turn, question: Question[Step], text: str) -> StepAnswer | None:
+    fresh = turn.message.reply_to or question.data.day == turn.today
     is_status = (
         fresh and len(text) < 200 and not read_correction(text, turn.today) and read_status(turn, text)
     )
-    return text if is_status else None
+    return Text(text) if is_status else None
 
 
 def own_text(activity: Activity) -> str:
@@ -158,28 +208,23 @@ def own_task(turn: Turn, activity: Activity, change: int | None = None) -> Task:
     return task
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
-    scope, skipped, activity = (
-        question.data["scope"],
-        question.data["skipped"],
-        turn.opened.by_key.get(question.data["key"]),
-    )
-    if value == "stop":
+def answer(turn: Turn, question: Question[Step], answer: StepAnswer) -> Outcome:
+    step, activity = question.data, turn.opened.by_key.get(question.data.key)
+    if answer == "stop":
         return turn.reply("walk.stopped")
-    if value == "skip" or not activity:
-        return _ask(turn, Outlook(ledger_of(turn), turn.today), scope, [*skipped, question.data["key"]], "")
-    said = question.options[value].lower() if value in question.options else value
-    report = read_status(turn, value)
+    if answer == "skip" or not activity:
+        return _ask(turn, step.scope, [*step.skipped, step.key])
+    said = question.options[answer].lower() if isinstance(answer, str) else answer.root
+    report = (
+        Report("", Facts(blocked=said), turn.today) if answer == "blocked" else read_status(turn, str(answer))
+    )
     assert report
-    if value == "blocked":
-        report = replace(report, facts=Facts(blocked=said))
 
     def change() -> Reply:
         reports.note(turn, own_task(turn, activity), said, report)
-        noted = quoted(
-            title(activity), report.facts.percent, details(turn, report) or said * (report.facts == Facts())
+        stated = details(turn, report) or (said if report.facts == Facts() else "")
+        return _ask(
+            turn, step.scope, step.skipped, f"✓ {quoted(title(activity), report.facts.percent, stated)}"
         )
-        return _ask(turn, Outlook(ledger_of(turn), turn.today), scope, skipped, f"✓ {noted}")
 
     return change

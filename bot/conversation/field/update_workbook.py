@@ -6,8 +6,10 @@ from typing import Any
 
 from bot.conversation.display import percent, short, title
 from bot.conversation.field import update
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import Answer, Reply, Turn
+from bot.conversation.outcome import Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.language.model import Report
 from engine.language.words import plain
@@ -20,7 +22,7 @@ from engine.refusal import Refusal
 _SILENCE, _FAULTS_SHOWN, _LONGEST = timedelta(6), 5, 200
 
 
-def send(turn: Turn, _: Mapping[str, Any]) -> Answer:
+def send(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     outlook = Outlook(ledger_of(turn), turn.today)
     if not (silent := outlook.unanswered(turn.today - _SILENCE)):
         raise Refusal("walk.all_answered")
@@ -53,7 +55,7 @@ def _check_fresh(turn: Turn, ledger: Ledger, row: StatusRow, activity: Activity,
         )
 
 
-def take(turn: Turn, rows: Sequence[StatusRow]) -> Answer:
+def take(turn: Turn, rows: Sequence[StatusRow]) -> Outcome:
     if any(row.project != turn.project.id for row in rows):
         raise Refusal("lookaheads.other_project")
     keys = [
@@ -65,14 +67,13 @@ def take(turn: Turn, rows: Sequence[StatusRow]) -> Answer:
         for row in rows:
             try:
                 activity, report = _read(turn, row)
+                if _is_repeat(ledger, row, activity):
+                    repeats += 1
+                    continue
                 _check_fresh(turn, ledger, row, activity, report)
+                read.append((row.text, activity, report))
             except Refusal as refusal:
                 faults.append(turn.say("walk.row", row=row.row, fault=refusal.message(turn.language)))
-                continue
-            if _is_repeat(ledger, row, activity):
-                repeats += 1
-            else:
-                read.append((row.text, activity, report))
         done = turn.say("walk.taken", count=len(read))
         lines = [
             done,

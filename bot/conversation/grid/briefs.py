@@ -2,11 +2,11 @@
 
 from pathlib import PurePath
 
-from bot.conversation.admin import projects
 from bot.conversation.display import short
-from bot.conversation.grid import objectives
-from bot.conversation.shared import grids
-from bot.conversation.turn import CLIENT, FIELD, Answer, Reply, Turn
+from bot.conversation.outcome import Outcome, Within
+from bot.conversation.roles import CLIENT, FIELD
+from bot.conversation.shared import grids, projects, scorers
+from bot.conversation.turn import Turn
 from engine.grid.editing import settle
 from engine.grid.model import Draft
 from engine.grid.reading.briefs import is_brief, read_brief
@@ -17,36 +17,33 @@ from storage.uploads import Upload
 
 def claims(turn: Turn, upload: Upload) -> bool:
     """From the field, a PDF is more likely a printed schedule. From others, no text is a list of tasks."""
-    roles = turn.roles()
+    roles = turn.roles
     if not roles & FIELD:
         return upload.name.lower().endswith(".txt") or is_brief(upload.content, upload.name)
     return bool(roles & CLIENT) and is_brief(upload.content, upload.name)
 
 
-def take(turn: Turn, upload: Upload) -> Answer:
+def take(turn: Turn, upload: Upload) -> Outcome:
     turn.require(CLIENT)
-    starts_project = not turn.chosen and turn.message.private
+    starts_project = projects.starts_project(turn)
     title = short(PurePath(upload.name).stem, projects.MAX_NAME) if starts_project else turn.project.name
     unscored = read_brief(upload.content, upload.name)
     earlier = None if starts_project else turn.store.grids.draft(turn.project.id)
-    criteria, first = objectives.for_new_brief(turn), earlier.briefs[0] if earlier else None
+    criteria, first = scorers.for_new_brief(turn), earlier.briefs[0] if earlier else None
     if first and (first.source.sha256, first.criteria) == (unscored.source.sha256, criteria):
         return grids.present(turn, grids.visible(turn), title, turn.say("briefs.unchanged"))
-    brief = score_brief(
-        unscored, objectives.scorer(turn, criteria), turn.reporter("briefs.scoring", seconds=10)
-    )
+    brief = score_brief(unscored, scorers.scorer(turn, criteria), turn.reporter("briefs.scoring", seconds=10))
     grid = settle(Draft((brief,)))
     if not grid.weighted:
         raise Refusal("briefs.no_objectives", name=short(upload.name), count=len(grid.evidence))
     replies = grids.present(turn, grid, title, turn.say("briefs.replaces") if earlier else "")
 
-    def activate() -> list[Reply]:
-        if starts_project:
-            projects.create(turn, title)
-        if objectives.for_new_brief(turn) != criteria:
+    def activate() -> Outcome:
+        there = projects.create(turn, title) if starts_project else turn
+        if scorers.for_new_brief(there) != criteria:
             raise Refusal("objectives.changed_meanwhile")
-        change = turn.record("brief", short(upload.name))
-        turn.store.grids.add_brief(change, brief, turn.store.uploads.keep(upload, turn.project.id))
-        return replies
+        change = there.record("brief", short(upload.name))
+        turn.store.grids.add_brief(change, brief, turn.store.uploads.keep(upload, there.project.id))
+        return Within(there, replies)
 
     return activate

@@ -3,19 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.roles import CLIENT
 from bot.conversation.shared import grids
-from bot.conversation.turn import CLIENT, Answer, Reply, Turn
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.refusal import Refusal
 
 
-def export(turn: Turn, version: str) -> Answer:
+def export(turn: Turn, version: str) -> Outcome:
     turn.require(CLIENT)
-    turn.start_job("grid_export", {"version": version}, holds=True)
-    return []
+    return Job("grid_export", {"version": version}, holds=True)
 
 
-def run(turn: Turn, job: Mapping[str, Any]) -> Answer:
+def run(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     from engine.grid.writing.pdf import grid_pdf
     from engine.grid.writing.word import criteria_document
     from engine.grid.writing.workbook import grid_workbook

@@ -3,34 +3,29 @@
 import re
 
 from bot.conversation.display import short
+from bot.conversation.payloads import More, Payload
+from bot.conversation.replies import Reply
 from bot.conversation.shared import grids
-from bot.conversation.turn import Reply, Turn
+from bot.conversation.turn import Turn
 from engine.grid.model import Grid, Row
-from engine.grid.naming import rows_named
+from engine.grid.naming import question_kind, rows_named
 from engine.grid.weights import shown
 from engine.grid.writing.wording import described, evidence_for, place, status
-from engine.language.words import plain, spellings
 from engine.refusal import Refusal
+from storage.questions import Question
 
-_QUOTES, _TOP, _LONGEST = 5, 5, 16
-_KINDS = ("why", "groups", "least", "top", "weight")
-
-
-def kind_of(text: str) -> str | None:
-    """A brief may speak of what weighs most, too: a question is short, and asks or opens with its cue."""
-    words = re.findall(r"\w+", plain(text))
-    said = f" {' '.join(words)} "
-    for kind in _KINDS if len(words) <= _LONGEST else ():
-        for cue in spellings(f"grid.{kind}_cues"):
-            if said.startswith(f" {cue} ") or (
-                f" {cue} " in said and (text.endswith("?") or len(words) <= 5)
-            ):
-                return kind
-    return None
+_QUOTES, _TOP = 5, 5
 
 
-def answer(turn: Turn, grid: Grid, text: str) -> Reply:
-    kind = kind_of(text)
+class Quotes(Payload):
+    kind, of_tender = "quotes", True
+    version: str
+    subject: str
+    start: int
+
+
+def answer(turn: Turn, text: str) -> Reply:
+    grid, kind = grids.visible(turn), question_kind(text)
     if kind == "why":
         return why(turn, grid, text)
     if kind == "groups":
@@ -69,4 +64,9 @@ def why(turn: Turn, grid: Grid, subject: str, start: int = 0) -> Reply:
             how = f"{sure:.0%}" if each.labels == each.predicted else turn.say("tender.corrected")
             about = [short(place(grid, each, turn.language), 50), how, " ".join(each.labels)]
             lines += [f"#{each.number} “{short(each.text, 400)}”", f"     {' · '.join(about)}"]
-    return grids.answer_about(turn, grid, lines, *["more"] * more, why=subject, start=start + size)
+    following = Quotes(version=grids.version_of(grid), subject=subject, start=start + size)
+    return grids.answer_about(turn, grid, lines, *(["more"] if more else []), shown=following)
+
+
+def answer_more(turn: Turn, question: Question[Quotes], _: More) -> Reply:
+    return why(turn, grids.visible(turn, question.data.version), question.data.subject, question.data.start)

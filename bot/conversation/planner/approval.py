@@ -1,13 +1,18 @@
-"""`approve`, `reject` and `weight`: a planner's decisions on the changes that they were shown."""
+"""`approve` and `reject`: a planner's decisions on the changes that they were shown."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
+from typing import Literal
 
-from bot.conversation.display import day, short, title
+from bot.conversation import history
+from bot.conversation.display import short, title
+from bot.conversation.outcome import Close, Job, Outcome
 from bot.conversation.planner import closing
 from bot.conversation.planner.progress import (
     NUMBERS,
-    activity_named,
+    Decided,
+    Listed,
     following,
     keys_named,
     last_list,
@@ -16,8 +21,11 @@ from bot.conversation.planner.progress import (
     single,
     stamp,
 )
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import Answer, Ask, Reply, Turn
+from bot.conversation.replies import Ask, Reply
+from bot.conversation.shared.activities import activity_named
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
+from engine.documents.formats import day
 from engine.language.model import Facts
 from engine.language.reading import read_report
 from engine.language.words import first_word, means
@@ -29,19 +37,23 @@ from engine.refusal import Refusal
 from storage.questions import Question
 
 _NOTES_SHOWN, _NUMBERS_SHOWN = 5, 30
-_WEIGHT = re.compile(r"(\S+)\s+(\d{1,3})\s+(\d{1,3}(?:\.\d+)?)\s?%?")
+Button = Literal["all_shown", "each", "more", "others", "workbook", "count_in", "approve", "reject", "skip"]
+ListAnswer = Button | int | Facts  # a number opens that change, and facts correct a single one
 
 
 def takes_choice(turn: Turn, argument: str) -> bool:
     """ "Approve shop drawings" is a task."""
     word, _ = first_word(argument)
     return means(argument, "all_shown") or bool(
-        NUMBERS.fullmatch(word.strip(",")) or activity_named(turn, word)
+        _excepted(argument) or NUMBERS.fullmatch(word.strip(",")) or activity_named(turn, word)
     )
 
 
-def takes_weight(_: Turn, argument: str) -> bool:
-    return bool(_WEIGHT.fullmatch(argument))
+def _excepted(argument: str) -> str:
+    """What follows "all except"."""
+    first, rest = first_word(argument)
+    second, rest = first_word(rest)
+    return rest if means(first.strip(","), "all_shown") and means(second, "except") else ""
 
 
 def _correction(turn: Turn, text: str) -> Facts | None:
@@ -50,50 +62,65 @@ def _correction(turn: Turn, text: str) -> Facts | None:
     return next((each.facts for each in readings if each.facts.is_progress and not each.task), None)
 
 
-def approve(turn: Turn, argument: str) -> Answer:
+def approve(turn: Turn, argument: str) -> Outcome:
     return _command(turn, argument, approves=True)
 
 
-def reject(turn: Turn, argument: str) -> Answer:
+def reject(turn: Turn, argument: str) -> Outcome:
     return _command(turn, argument, approves=False)
 
 
-def _command(turn: Turn, argument: str, approves: bool) -> Answer:
+def _command(turn: Turn, argument: str, approves: bool) -> Outcome:
     shown = last_list(turn)
     alone = bool(shown and "approve" in shown.options)
     if not argument and not alone:
         return progress(turn, "")
-    if not argument or means(argument, "all_shown"):
-        if not shown or not shown.data["items"]:
+    if not argument or means(argument, "all_shown") or _excepted(argument):
+        if not shown or not shown.data.items:
             raise Refusal("approval.none_listed" if shown else "approval.list_first")
-        return _decide(turn, shown, None if argument else keys_named(turn, shown, "1"), approves)
+        if not argument:
+            return _decide(turn, shown, keys_named(turn, shown, "1"), approves)
+        left_out = keys_named(turn, shown, _excepted(argument)) if _excepted(argument) else []
+        return _decide(turn, shown, None, approves, left_out=left_out)
     word, rest = (argument, "") if NUMBERS.fullmatch(argument) else first_word(argument)
     facts = _correction(turn, rest) if rest and approves else None
     if rest and approves and not facts:
         raise Refusal("approval.how_edit")
     keys = keys_named(turn, shown, word.rstrip(":,"))
-    if shown and set(keys) <= dict(shown.data["items"]).keys():
+    if shown and set(keys) <= dict(shown.data.items).keys():
         return _decide(turn, shown, keys, approves, facts)
-    if not facts:  # nothing is approved unseen
-        return single(turn, keys[0], closing.cut_off(turn))
     through = closing.cut_off(turn)
-    return lambda: _record(turn, ledger_of(turn, keys=keys).as_of(through), keys, through, True, facts, [])
+
+    def unlisted() -> Reply:
+        """Nothing is approved unseen, but an approval may be withdrawn, and a planner's own figure set."""
+        ledger = ledger_of(turn, keys=keys).as_of(through)
+        withdraws = not approves and keys[0] in ledger.approved and not ledger.pending(through)
+        if facts or withdraws:
+            return _record(turn, ledger, keys, through, approves, facts, [])
+        return single(turn, keys[0], through)
+
+    return unlisted
 
 
-def _overtaken(turn: Turn, ledger: Ledger, shown: Question, key: str) -> str:
+def _overtaken(turn: Turn, ledger: Ledger, shown: Question[Listed], key: str) -> str:
     """Says so if someone else has decided on the activity since the list was shown."""
     last = ledger.last_verdict(key)
-    if not last or last.person == turn.person.id or last.change <= shown.data.get("seen", 0):
+    if not last or last.person == turn.person.id or last.change <= shown.data.seen:
         return ""
     said = "approval.approved_since" if last.values else "approval.rejected_since"
     return turn.say(said, by=last.by, activity=title(ledger.activities[key]))
 
 
 def _decide(
-    turn: Turn, shown: Question, keys: list[str] | None, approves: bool, facts: Facts | None = None
-) -> Answer:
+    turn: Turn,
+    shown: Question[Listed],
+    keys: list[str] | None,
+    approves: bool,
+    facts: Facts | None = None,
+    left_out: Sequence[str] = (),
+) -> Outcome:
     """Without `keys`, the whole list but for what is in doubt. What has changed since is left alone."""
-    stamps, through = dict(shown.data["items"]), date.fromisoformat(shown.data["through"])
+    stamps, through = dict(shown.data.items), shown.data.through
     # A planner's own percent rests on no report, so it counts up to the present cut-off.
     overrules = bool(facts and facts.percent is not None)
     through = closing.cut_off(turn) if overrules else through
@@ -104,7 +131,9 @@ def _decide(
         ledger, chosen, notes, doubted = everything.as_of(through), [], [], []
         for key in filter(ledger.activities.__contains__, keys or stamps):
             proposal = ledger.offered(key, through)
-            if note := _overtaken(turn, everything, shown, key):
+            if key in left_out:
+                doubted.append(str(numbers[key]))
+            elif note := _overtaken(turn, everything, shown, key):
                 notes.append(note)
             elif stamp(proposal) != stamps[key] and not overrules:
                 notes.append(turn.say("approval.changed", activity=title(ledger.activities[key])))
@@ -120,8 +149,8 @@ def _decide(
         if not chosen:
             return [Reply("\n".join(notes) or turn.say("chat.answered"))]
         done = _record(turn, ledger, chosen, through, approves, facts, notes)
-        if shown.data["walk"]:
-            return [done, following(turn, through, [*shown.data["passed"], *stamps])]
+        if shown.data.walk:
+            return [done, following(turn, through, [*shown.data.passed, *stamps])]
         if keys is None and any(
             each.key not in stamps for each in ledger_of(turn).as_of(through).pending(through)
         ):
@@ -152,13 +181,13 @@ def _record(
         turn.store.progress.decide(
             change, ledger.verdict(each.key, through, values, turn.person.name, turn.today)
         )
-    ask = Ask("undo", {"change": change, "approval": True}, [turn.options("undo")], typed=False)
+    ask = Ask(Decided(change=change), [turn.options("undo")], typed=False)
     return Reply("\n".join([text, *notes]), ask)
 
 
-def _count_in(turn: Turn, shown: Question, through: date) -> Answer:
+def _count_in(turn: Turn, shown: Question[Listed], through: date) -> Outcome:
     def change() -> list[Reply]:
-        late = [each.id for each in just_after(ledger_of(turn), through) if each.id in shown.data["late"]]
+        late = [each.id for each in just_after(ledger_of(turn), through) if each.id in shown.data.late]
         if not late:
             raise Refusal("chat.answered")
         text = turn.say("approval.counted_in", count=len(late), date=day(through, turn.language))
@@ -169,56 +198,35 @@ def _count_in(turn: Turn, shown: Question, through: date) -> Answer:
     return change
 
 
-def read_answer(turn: Turn, question: Question, text: str) -> str | None:
-    """A number opens that change. Under a single change "60%" corrects it; an idle "ok" approves nothing."""
+def read_answer(turn: Turn, question: Question[Listed], text: str) -> ListAnswer | None:
+    """Only straight after a single change, so that an idle "ok" approves nothing."""
     if "approve" not in question.options:
-        return f"open {text}" if re.fullmatch(r"\d{1,5}", text) and question.data["items"] else None
-    last = turn.last_question()
-    meant = turn.message.reply_to or (last and last.id == question.id)
-    if meant and question.data["walk"] and (means(text, "yes") or means(text, "no")):
+        return int(text) if re.fullmatch(r"\d{1,5}", text) and question.data.items else None
+    last = history.last(turn)
+    if not (turn.message.reply_to or (last and last.id == question.id)):
+        return None
+    if question.data.walk and (means(text, "yes") or means(text, "no")):
         return "approve" if means(text, "yes") else "reject"
-    return f"edit {text}" if meant and _correction(turn, text) else None
+    return _correction(turn, text)
 
 
-def answer(turn: Turn, question: Question, value: str) -> Answer:
-    through, (verb, rest) = date.fromisoformat(question.data["through"]), first_word(value)
-    passed = [*question.data["passed"], *(key for key, _ in question.data["items"])]
-    if verb == "all_shown":
-        return _decide(turn, question, None, approves=True)
-    if verb == "open":
-        return single(turn, keys_named(turn, question, rest)[0], through)
-    if verb in ("more", "others"):
-        return listing(turn, through, question.data.get("start", 0))
-    if verb == "workbook":
-        turn.start_job("progress_workbook", {"through": through.isoformat()}, holds=True)
-        return []
-    if verb == "count_in":
-        return _count_in(turn, question, through)
-    if verb == "each":
-        return following(turn, through, question.data["passed"])
-    turn.close(question, value)
-    if verb == "skip":
-        return following(turn, through, passed)
-    facts = _correction(turn, rest) if rest else None
-    return _decide(turn, question, keys_named(turn, question, "1"), verb != "reject", facts)
-
-
-def weight(turn: Turn, argument: str) -> Answer:
-    found = _WEIGHT.fullmatch(argument)
-    activity = found and activity_named(turn, found[1])
-    if not found or not activity or float(found[3]) > 100:
-        raise Refusal("approval.how_weight")
-
-    def change() -> list[Reply]:
-        ledger, through = ledger_of(turn, keys=[activity.key]), closing.cut_off(turn)
-        parts = ledger.weighed(ledger.proposal(activity.key, through))
-        if not 1 <= int(found[2]) <= len(parts):
-            raise Refusal("approval.how_weight")
-        part = parts[int(found[2]) - 1]
-        text = turn.say("approval.weighted", task=short(part.text), share=found[3], activity=title(activity))
-        recorded = turn.record("weight", text)
-        for task in part.tasks:
-            turn.store.scopes.set_share(recorded, task, activity.key, float(found[3]))
-        return [turn.undoable(text, recorded), single(turn, activity.key, through)]
-
-    return change
+def answer(turn: Turn, question: Question[Listed], answer: ListAnswer) -> Outcome:
+    listed, through = question.data, question.data.through
+    match answer:
+        case "all_shown":
+            return _decide(turn, question, None, approves=True)
+        case int():
+            return single(turn, keys_named(turn, question, str(answer))[0], through)
+        case "more" | "others":
+            return listing(turn, through, listed.start)
+        case "workbook":
+            return Job("progress_workbook", {"through": through.isoformat()}, holds=True)
+        case "count_in":
+            return _count_in(turn, question, through)
+        case "each":
+            return following(turn, through, listed.passed)
+        case "skip":
+            return [Close(question, answer), following(turn, through, [*listed.passed, *dict(listed.items)])]
+    facts = answer if isinstance(answer, Facts) else None
+    decided = _decide(turn, question, keys_named(turn, question, "1"), answer != "reject", facts)
+    return [Close(question, answer), decided]

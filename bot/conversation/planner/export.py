@@ -5,11 +5,14 @@ from datetime import timedelta
 from pathlib import PurePath
 from typing import Any
 
-from bot.conversation.display import day
+from bot.conversation.outcome import Job, Outcome
 from bot.conversation.planner import closing
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import PLANNER, Answer, Reply, Turn
+from bot.conversation.replies import Reply
+from bot.conversation.roles import PLANNER
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
 from bot.messages import File
+from engine.documents.formats import day
 from engine.language.words import means
 from engine.plans.mpp import convert_to_xml
 from engine.plans.msproject_writer import with_progress
@@ -24,15 +27,14 @@ def takes(_: Turn, subject: str) -> bool:
     return means(subject, "export_progress") or means(subject, "export_links")
 
 
-def export(turn: Turn, subject: str) -> Answer:
+def export(turn: Turn, subject: str) -> Outcome:
     turn.require(PLANNER)
     if subject and not takes(turn, subject):
         raise Refusal("export.what")
-    turn.start_job("export", {"links_only": means(subject, "export_links")}, holds=True)
-    return []
+    return Job("export", {"links_only": means(subject, "export_links")}, holds=True)
 
 
-def run(turn: Turn, job: Mapping[str, Any]) -> Answer:
+def run(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     everything, through = ledger_of(turn), closing.cut_off(turn)
     ledger = everything.as_of(through)
     if not ledger.tasks and not ledger.approved:

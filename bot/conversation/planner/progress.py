@@ -7,13 +7,19 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from bot.conversation.display import day, percent, short, title
+from bot.conversation import history
+from bot.conversation.display import percent, short, title
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.payloads import Payload, Undoable
 from bot.conversation.planner import closing
-from bot.conversation.planner.proposals import entry, ledger_of, trace
-from bot.conversation.turn import Answer, Ask, Option, Reply, Turn, in_rows
+from bot.conversation.planner.proposals import entry, trace
+from bot.conversation.replies import Ask, Option, Reply, in_rows
+from bot.conversation.shared.activities import activity_named
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
 from bot.messages import File
+from engine.documents.formats import day
 from engine.language.words import means
-from engine.plans.model import Activity
 from engine.progress.explain import changes, why_unchanged
 from engine.progress.ledger import Ledger
 from engine.progress.leftovers import just_after, leftovers
@@ -23,42 +29,44 @@ from engine.refusal import Refusal
 from storage.questions import Question
 
 PAGE, _LEFTOVERS_SHOWN = 12, 5
-NUMBERS = re.compile(r"\d{1,5}(?:[\s,]+\d{1,5})*")
+_SPAN = r"(\d{1,5})(?: ?[-–] ?(\d{1,5}))?"
+NUMBERS = re.compile(rf"{_SPAN}(?:[\s,&+]+(?:(?:and|e) )?{_SPAN})*")
+
+
+class Listed(Payload):
+    kind = "proposals"
+    through: date
+    items: list[tuple[str, str]]  # each activity's key, and the stamp of its proposal
+    seen: int = 0  # the newest change at the time
+    passed: Sequence[str] = ()  # the keys that a walk has already shown
+    walk: bool = False
+    start: int = 0  # of the next page
+    late: Sequence[int] = ()  # the reports that can be counted in
+
+
+class Decided(Undoable):
+    kind = "decided"
 
 
 def stamp(proposal: Proposal) -> str:
     return hashlib.sha256(repr((proposal.old, proposal.new, proposal.mentions)).encode()).hexdigest()[:16]
 
 
-def activity_named(turn: Turn, written: str) -> Activity | None:
-    opened = turn.chosen and turn.workshop.schedule(turn.chosen.id)
-    return opened.by_id.get(written.lstrip("#").casefold()) if opened else None
-
-
-def last_list(turn: Turn) -> Question | None:
+def last_list(turn: Turn) -> Question[Listed] | None:
     """The list that the message replies to, or else the last one that the sender was shown here."""
-    message, store = turn.message, turn.store
-    question = turn.replied_to()
-    if question and (question.kind, question.project, question.person) == (
-        "proposals",
-        turn.project.id,
-        turn.person.id,
-    ):
-        return question
-    number = store.progress.last_question(
-        "proposals", turn.project.id, turn.person.id, message.platform, message.chat, message.private
-    )
-    return store.questions.get(number)
+    replied_to = history.of_kind(history.replied_to(turn), Listed)
+    if replied_to and (replied_to.project, replied_to.person) == (turn.project.id, turn.person.id):
+        return replied_to
+    return history.newest(turn, Listed, turn.project.id)
 
 
 def takes_subject(turn: Turn, argument: str) -> bool:
     return bool(closing.names_day(argument) or means(argument, "workbook") or activity_named(turn, argument))
 
 
-def progress(turn: Turn, argument: str) -> Answer:
+def progress(turn: Turn, argument: str) -> Outcome:
     if means(argument, "workbook"):
-        turn.start_job("progress_workbook", {"through": closing.cut_off(turn).isoformat()}, holds=True)
-        return []
+        return Job("progress_workbook", {"through": closing.cut_off(turn).isoformat()}, holds=True)
     if activity := activity_named(turn, argument):
         return single(turn, activity.key, closing.cut_off(turn))
     if not argument:
@@ -74,21 +82,9 @@ def progress(turn: Turn, argument: str) -> Answer:
     return change
 
 
-def _ask(
-    turn: Turn,
-    through: date,
-    shown: Sequence[Proposal],
-    rows: Sequence[Sequence[Option]],
-    **more: object,
-) -> Ask:
-    data = {
-        "through": through.isoformat(),
-        "items": [[proposal.key, stamp(proposal)] for proposal in shown],
-        "seen": turn.store.changes.newest(),
-        "passed": [],
-        "walk": False,
-    }
-    return Ask("proposals", data | more, rows)
+def _listed(turn: Turn, through: date, shown: Sequence[Proposal], **more: Any) -> Listed:
+    items = [(proposal.key, stamp(proposal)) for proposal in shown]
+    return Listed(through=through, items=items, seen=turn.store.changes.newest(), **more)
 
 
 def _entries(turn: Turn, ledger: Ledger, pending: Sequence[Proposal], start: int) -> list[str]:
@@ -108,14 +104,16 @@ def _in_short(turn: Turn, plain: Sequence[Proposal]) -> list[str]:
         for each in plain
     )
     kinds["estimate"] = sum(each.method == "estimate" for each in plain)
-    order = ("finish", "start", "advance", "estimate")
+    kinds["assumed"] = sum(each.assumed_start or each.assumed_finish for each in plain)
+    order = ("finish", "start", "advance", "estimate", "assumed")
     return [turn.say(f"approval.sum_{kind}", count=kinds[kind]) for kind in order if kinds[kind]]
 
 
 def _unchanged(turn: Turn, ledger: Ledger, through: date, pending: Sequence[Proposal]) -> list[str]:
-    """Reports that an update has taken in are done with, and stand only in the workbook."""
+    """Reports from before the schedule's last update are done with, and stand only in the workbook."""
     found = leftovers(ledger, through, pending)
-    idle = [each for each in found if each.reason not in ("later", "taken")]
+    since = ledger.schedule.first_open_day or date.min
+    idle = [each for each in found if each.reason not in ("later", "taken") and each.mention.sent >= since]
     lines = [turn.say("approval.unchanged", count=len(idle))] if idle else []
     for each in idle[:_LEFTOVERS_SHOWN]:
         stated = "" if each.mention.facts.percent is None else f" · {percent(each.mention.facts.percent)}"
@@ -159,11 +157,12 @@ def listing(turn: Turn, through: date, start: int | None = None, named: bool | N
     options += [Option("count_in", turn.say("approval.count_in", count=len(late)))] if late else []
     lines += [turn.say("approval.how")] if pending else []
     return Reply(
-        "\n".join(lines), _ask(turn, through, pending, in_rows(options, 3), start=following, late=late)
+        "\n".join(lines),
+        Ask(_listed(turn, through, pending, start=following, late=late), in_rows(options, 3)),
     )
 
 
-def send_workbook(turn: Turn, job: Mapping[str, Any]) -> Answer:
+def send_workbook(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     through = date.fromisoformat(job["through"])
     ledger = ledger_of(turn).as_of(through)
     pending = ledger.pending(through)
@@ -171,7 +170,7 @@ def send_workbook(turn: Turn, job: Mapping[str, Any]) -> Answer:
     text = turn.say("approval.workbook", count=len(pending), date=day(through, turn.language))
     rows = [turn.options("all_shown")] if any(not each.doubt for each in pending) else []
     file = File(f"to-approve-{through}.xlsx", content)
-    return Reply(text, _ask(turn, through, pending, rows), file, private=True)
+    return Reply(text, Ask(_listed(turn, through, pending), rows), file, private=True)
 
 
 def single(turn: Turn, key: str, through: date, passed: Sequence[str] = (), walk: bool = False) -> Reply:
@@ -190,7 +189,7 @@ def single(turn: Turn, key: str, through: date, passed: Sequence[str] = (), walk
         [entry(turn, ledger, proposal), *trace(turn, ledger, proposal), turn.say("approval.how_one")]
     )
     row = turn.options("approve", "reject", *(["skip"] if walk else []))
-    return Reply(text, _ask(turn, through, [proposal], [row], passed=list(passed), walk=walk))
+    return Reply(text, Ask(_listed(turn, through, [proposal], passed=passed, walk=walk), [row]))
 
 
 def following(turn: Turn, through: date, passed: Sequence[str]) -> Reply:
@@ -203,23 +202,24 @@ def following(turn: Turn, through: date, passed: Sequence[str]) -> Reply:
 
 def why(turn: Turn, subject: str) -> Reply | None:
     """Who said what, if the sender last worked on progress. It leaves the list's numbers as they are."""
-    shown = turn.last_question()
-    if shown and shown.kind == "undo" and "approval" in shown.data:
-        shown = last_list(turn)
-    if not shown or shown.kind != "proposals" or shown.project != turn.project.id:
+    shown = last_list(turn) if history.just_asked(turn, Decided) else history.just_asked(turn, Listed)
+    if not shown:
         return None
-    key, through = keys_named(turn, shown, subject or "1")[0], date.fromisoformat(shown.data["through"])
+    key, through = keys_named(turn, shown, subject or "1")[0], shown.data.through
     ledger = ledger_of(turn, keys=[key]).as_of(through)
     proposal = ledger.offered(key, through)
     return Reply("\n".join([entry(turn, ledger, proposal), *trace(turn, ledger, proposal)]))
 
 
-def keys_named(turn: Turn, shown: Question | None, written: str) -> list[str]:
+def keys_named(turn: Turn, shown: Question[Listed] | None, written: str) -> list[str]:
     """Numbers in the list, or one activity's id. A number past the list's end may be an id."""
-    items = shown.data["items"] if shown else []
-    numbers = list(dict.fromkeys(map(int, re.findall(r"\d+", written)))) if NUMBERS.fullmatch(written) else []
-    if numbers and all(1 <= n <= len(items) and items[n - 1][0] in turn.opened.by_key for n in numbers):
-        return [items[number - 1][0] for number in numbers]
-    if (numbers and len(written) < 3) or not (activity := activity_named(turn, written)):
+    items = shown.data.items if shown else []
+    spans = re.findall(_SPAN, written) if NUMBERS.fullmatch(written) else []
+    ends = [(int(first), int(last or first)) for first, last in spans]
+    if ends and all(1 <= first <= last <= len(items) for first, last in ends):
+        keys = list(dict.fromkeys(key for first, last in ends for key, _ in items[first - 1 : last]))
+        if all(key in turn.opened.by_key for key in keys):
+            return keys
+    if (ends and len(written) < 3) or not (activity := activity_named(turn, written)):
         raise Refusal("approval.not_listed")
     return [activity.key]

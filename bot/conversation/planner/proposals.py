@@ -1,47 +1,13 @@
-"""A project's progress ledger, and its proposals as they read on a phone."""
+"""A proposal as it reads on a phone."""
 
-from collections.abc import Collection, Sequence
-
-from bot.conversation.display import day, percent, short, title
+from bot.conversation.display import percent, short, title
 from bot.conversation.turn import Turn
-from engine.plans.model import Schedule
+from engine.documents.formats import day
 from engine.progress.explain import arithmetic, changes, doubt
 from engine.progress.ledger import Ledger
-from engine.progress.model import FieldTask, Proposal
-from storage.tasks import Task
+from engine.progress.model import Proposal
 
 _REPORTS_SHOWN = 8
-
-
-def field_tasks(turn: Turn, tasks: Sequence[Task]) -> list[FieldTask]:
-    """With all that was said and decided of each, oldest first."""
-    project, store, numbers = turn.project.id, turn.store, [task.id for task in tasks]
-    mentions = store.progress.mentions(project, numbers)
-    shares, scopes = store.scopes.shares(project, numbers), store.scopes.judged(project, numbers)
-    return [
-        FieldTask(
-            task.id,
-            task.text,
-            task.context,
-            task.decision.keys if task.decision else None,
-            tuple(mentions[task.id]),
-            shares[task.id],
-            task.decision.by if task.decision else "",
-            scopes[task.id],
-        )
-        for task in sorted(tasks, key=lambda task: task.id)
-    ]
-
-
-def ledger_of(turn: Turn, schedule: Schedule | None = None, keys: Collection[str] | None = None) -> Ledger:
-    """With `keys`, it is right for those activities alone, and costs nothing for the rest of the history."""
-    project, store = turn.project.id, turn.store
-    schedule = schedule or turn.opened.schedule
-    if keys is None:
-        tasks = [*store.tasks.decided(project), *store.tasks.undecided(project)]
-    else:
-        tasks = store.tasks.linked_to(project, keys)
-    return Ledger(schedule, field_tasks(turn, tasks), store.progress.verdicts(project, keys))
 
 
 def entry(turn: Turn, ledger: Ledger, proposal: Proposal, number: int | None = None) -> str:
@@ -52,7 +18,8 @@ def entry(turn: Turn, ledger: Ledger, proposal: Proposal, number: int | None = N
         doubt(proposal, language),
         turn.say("approval.reopened") if ledger.reopened(key) else "",
     ]
-    heading = f"{number}. " * bool(number) + title(ledger.activities[key])
+    name = title(ledger.activities[key])
+    heading = f"{number}. {name}" if number else name
     return "\n".join([heading, *(f"     {each}" for each in notes if each)])
 
 

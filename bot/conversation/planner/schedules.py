@@ -1,33 +1,45 @@
 """A master schedule arrives: the first of a project, or an update."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
+from typing import Literal
 
-from bot.conversation.admin import projects
-from bot.conversation.display import day, short, summary, title
-from bot.conversation.planner import owner_report
-from bot.conversation.planner.proposals import ledger_of
-from bot.conversation.turn import ADMIN, PLANNER, Answer, Ask, Reply, Turn
+from bot.conversation.display import short, summary, title
+from bot.conversation.outcome import Job, Outcome, Within
+from bot.conversation.payloads import Payload
+from bot.conversation.planner import baseline
+from bot.conversation.replies import Ask, Reply
+from bot.conversation.roles import ADMIN, PLANNER
+from bot.conversation.shared import projects
+from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.turn import Turn
 from bot.runtime.workshop import OpenSchedule
+from engine.documents.formats import day
 from engine.language.words import means
 from engine.plans.model import ReadOptions, Schedule
 from engine.plans.updates import Update, compare
-from engine.refusal import Refusal
 from storage.questions import Question
 from storage.uploads import Upload
 
 _EXAMPLES = 3
 
 
+class Replacing(Payload):
+    kind = "replace"
+    upload: int
+    options: ReadOptions
+
+
 def take(
     turn: Turn, upload: Upload, options: ReadOptions, schedule: Schedule, confirmed_as: str, note: str
-) -> Answer:
+) -> Outcome:
     """`confirmed_as` is "replace", "new" or "baseline" once the planner has answered a doubt."""
     turn.require(PLANNER)
-    starts_project = confirmed_as == "new" or (not turn.chosen and turn.message.private)
-    current = None if starts_project else turn.workshop.schedule(turn.project.id)
+    starts_project = confirmed_as == "new" or projects.starts_project(turn)
+    current = turn.opened if turn.version and not starts_project else None
     if current and (confirmed_as == "baseline" or means(turn.message.text, "baseline")):
-        return owner_report.set_baseline(turn, upload.name, schedule)
+        return baseline.set_baseline(turn, upload.name, schedule)
     update = compare(current.schedule, schedule) if current else None
     if current and current.schedule == replace(schedule, name=current.schedule.name):
         return turn.reply("schedules.unchanged")
@@ -40,26 +52,19 @@ def take(
     )
     approvals = _approvals(turn, schedule) if current else []
 
-    def activate() -> Reply:
-        if starts_project:
-            projects.create(turn, schedule.name or upload.name)
-        version = turn.store.schedules.current(turn.project.id)
-        if (version and version.id) != (current and current.version):
-            raise Refusal("schedules.changed_meanwhile")
-        change = turn.record("schedule", short(upload.name))
+    def activate() -> Outcome:
+        there = projects.create(turn, schedule.name or upload.name) if starts_project else turn
+        project, change = there.project, there.record("schedule", short(upload.name))
         added = turn.store.schedules.add(
-            change, turn.store.uploads.keep(upload, turn.project.id), options, schedule
+            change, turn.store.uploads.keep(upload, project.id), options, schedule
         )
-        turn.workshop.keep(OpenSchedule(turn.project.id, added, schedule, index))
+        turn.workshop.keep(OpenSchedule(project.id, added, schedule, index))
         lines = [*filter(None, (summary(schedule, turn.language), note)), ""]
-        if not update:
-            lines += (
-                [turn.say("projects.timezone_set", timezone=turn.project.timezone)]
-                if starts_project and turn.message.timezone
-                else []
-            )
-            return Reply("\n".join([*lines, turn.say("schedules.ready")]))
-        return turn.undoable("\n".join([*lines, *_differences(turn, update), *approvals]), change)
+        if update:
+            return turn.undoable("\n".join([*lines, *_differences(turn, update), *approvals]), change)
+        if starts_project and turn.message.timezone:
+            lines.append(turn.say("projects.timezone_set", timezone=project.timezone))
+        return Within(there.of_project(project.id), Reply("\n".join([*lines, turn.say("schedules.ready")])))
 
     return activate
 
@@ -69,10 +74,16 @@ def _approvals(turn: Turn, schedule: Schedule) -> list[str]:
     if not turn.store.progress.verdicts(turn.project.id):
         return []
     before, after = ledger_of(turn), ledger_of(turn, schedule)
-    gone = [verdict for key, verdict in before.approved.items() if key not in after.approved]
-    held = sum(verdict.proposal.key in after.activities and after.holds(verdict) for verdict in gone)
-    counts = {"holds": held, "reopens": len(gone) - held}
-    return [turn.say(f"approval.update_{key}", count=count) for key, count in counts.items() if count]
+    ids = defaultdict(list)
+    for key, verdict in before.approved.items():
+        held = key in after.activities and after.holds(verdict)
+        fate = "stands" if key in after.approved else "holds" if held else "reopens"
+        ids[fate].append(before.activities[key].id)
+    return [
+        turn.say(f"approval.update_{fate}", count=len(ids[fate]), ids=short(", ".join(ids[fate]), 80))
+        for fate in ("holds", "reopens", "stands")
+        if ids[fate]
+    ]
 
 
 def _ask_first(
@@ -89,18 +100,18 @@ def _ask_first(
         *(["baseline"] if update.older and not update.other_project else []),
         "cancel",
     )
-    ask = Ask("replace", {"upload": upload.id, "options": asdict(options)}, [buttons])
+    ask = Ask(Replacing(upload=upload.id, options=options), [buttons])
     return Reply(f"{summary(new, turn.language)}\n\n{doubt}", ask)
 
 
-def answer_replace(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
-    if value == "cancel":
+def answer(
+    turn: Turn, question: Question[Replacing], answer: Literal["new", "replace", "baseline", "cancel"]
+) -> Outcome:
+    if answer == "cancel":
         return turn.reply("chat.left_as_is")
-    if value == "new":
+    if answer == "new":
         turn.require(ADMIN)
-    turn.start_job("file", {**question.data, "as": value}, holds=True)
-    return []
+    return Job("file", {**question.data.model_dump(), "as": answer}, holds=True)
 
 
 def _differences(turn: Turn, update: Update) -> list[str]:

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.conversation.turn import Answer, Reply, Turn
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.replies import Reply
+from bot.conversation.turn import Turn
 from bot.runtime.workshop import RANKER
 
 
-def train(turn: Turn, _: str) -> Answer:
-    name = turn.opened.schedule.name
-    turn.start_job("train", {})
-    return turn.reply("training.started", name=name)
+def train(turn: Turn, _: str) -> Outcome:
+    return [Job("train"), turn.reply("training.started", name=turn.opened.schedule.name)]
 
 
-def run(turn: Turn, _: Mapping[str, Any]) -> Answer:
+def run(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     outcome = turn.workshop.train(turn.opened)
 
     def activate() -> Reply:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 from bot.conversation.committee import comparisons, round_answers
 from bot.conversation.grid import objectives
-from bot.conversation.turn import CLIENT, FIELD, TENDER, Answer, Turn
+from bot.conversation.outcome import Outcome
+from bot.conversation.roles import CLIENT, FIELD, TENDER
+from bot.conversation.shared import scorers
+from bot.conversation.turn import Turn
 from engine.consensus.sheets import returned_in
 from engine.consensus.standard import standard_in
 from engine.grid.reading.objective_sheet import criteria_in
@@ -14,9 +17,9 @@ from engine.plans.sheets.named_columns import headers
 from engine.refusal import Refusal
 
 
-def take(turn: Turn, file: SentFile) -> Answer | None:
+def take(turn: Turn, file: SentFile) -> Outcome | None:
     """None leaves the file to be read as a schedule or a look-ahead."""
-    roles = turn.roles()
+    roles = turn.roles
     projects = turn.store.projects
     elsewhere = (projects.roles(each.id, turn.person.id) for each in projects.open_to(turn.person))
     if not roles.union(*elsewhere) & TENDER:
@@ -33,9 +36,9 @@ def take(turn: Turn, file: SentFile) -> Answer | None:
     return None
 
 
-def _of_client(turn: Turn, name: str, sheets: Sequence[Sheet]) -> Answer | None:
+def _of_client(turn: Turn, name: str, sheets: Sequence[Sheet]) -> Outcome | None:
     """A sheet that weighs the present objectives is a standard grid, even if it describes them too."""
-    present, also_plans = objectives.in_use(turn), bool(turn.roles() & FIELD)
+    present, also_plans = scorers.in_use(turn), bool(turn.roles & FIELD)
     listed = criteria_in(sheets, strictly=also_plans)
     names = {(each.code, name) for each in present for name in each.name.values()}
     same = all((each.code, each.name["it"]) in names for each in listed)
@@ -52,5 +55,5 @@ def _of_client(turn: Turn, name: str, sheets: Sequence[Sheet]) -> Answer | None:
 def refuse_extra_columns(turn: Turn, file: SentFile) -> None:
     """For a sheet that proved to be no plan. From someone who also sends plans, `take` let it pass."""
     for _, _, columns in headers(file.sheets(quietly=True), "code", "name", "description", "weight"):
-        if turn.roles() & CLIENT and "code" in columns and ("weight" in columns or len(columns) == 3):
+        if turn.roles & CLIENT and "code" in columns and ("weight" in columns or len(columns) == 3):
             raise Refusal("objectives.extra_columns")

@@ -1,23 +1,29 @@
 """A file that was sent: recognised by its content, and read as the sender's caption and answers direct."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from bot.conversation.committee import comparisons
 from bot.conversation.display import short
 from bot.conversation.field import lookaheads, review_workbook, update_workbook
 from bot.conversation.grid import briefs
+from bot.conversation.outcome import Job, Outcome
+from bot.conversation.payloads import Payload
 from bot.conversation.planner import schedules
+from bot.conversation.replies import Ask, Option, Reply, in_rows
+from bot.conversation.roles import ANYONE, FIELD, Roles
 from bot.conversation.routing import tender_sheets
-from bot.conversation.turn import FIELD, Answer, Ask, Option, Reply, Turn, in_rows
+from bot.conversation.turn import Turn
 from engine.language.words import means
 from engine.plans.model import Lookahead, ReadOptions, Schedule
 from engine.plans.reading import SentFile
 from engine.plans.refusals import Ambiguity, NotAPlan
 from engine.plans.review_sheet import read_review
 from engine.progress.status_sheet import read_statuses
+from engine.progress.workbook import is_progress_workbook
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.uploads import Upload
@@ -32,6 +38,27 @@ _CAPTIONS = {
 _LAYOUT = ("date_order", "decimal_mark", "sheet", "task_column")  # what stays the same from week to week
 
 
+class HowToRead(Payload):
+    kind = "reading"
+    upload: int
+    options: ReadOptions
+    field: str  # of the options
+    choices: list[str]
+    doubt: str  # under which the answer is remembered
+
+
+@dataclass
+class Sent:
+    upload: Upload
+    options: ReadOptions
+    caption: str
+    confirmed_as: str  # "replace", "new" or "baseline", once a planner has answered a doubt
+
+    @cached_property
+    def file(self) -> SentFile:
+        return SentFile(self.upload.content, self.upload.name, self.options)
+
+
 def _from_caption(caption: str) -> ReadOptions:
     """Lines such as "encoding cp1251", "project TOWER-B", "sheet Week 3", "column C" and "day first"."""
     named: dict[str, Any] = {}
@@ -43,28 +70,60 @@ def _from_caption(caption: str) -> ReadOptions:
     return ReadOptions(**named)
 
 
-def read_file(turn: Turn, job: Mapping[str, Any]) -> Answer:
-    if not (upload := turn.store.uploads.get(job["upload"])):
-        raise Refusal("schedules.send_again")
-    if briefs.claims(turn, upload):
-        compared = comparisons.captioned(job.get("caption", ""))
-        return comparisons.add_brief(turn, upload) if compared else briefs.take(turn, upload)
-    options = ReadOptions(**job["options"]) if "options" in job else _from_caption(job["caption"])
-    file = SentFile(upload.content, upload.name, options)
-    if (taken := tender_sheets.take(turn, file)) is not None:
-        return taken
-    turn.require(FIELD)
-    if (answers := read_review(file.sheets(quietly=True))) is not None:
-        return review_workbook.take(turn, answers)
-    if (statuses := read_statuses(file.sheets(quietly=True))) is not None:
-        return update_workbook.take(turn, statuses)
-    if isinstance(read := _read_plan(turn, upload, file, options), Reply):
+def _brief(turn: Turn, sent: Sent) -> Outcome | None:
+    if not briefs.claims(turn, sent.upload):
+        return None
+    take = comparisons.add_brief if comparisons.captioned(sent.caption) else briefs.take
+    return take(turn, sent.upload)
+
+
+def _review(turn: Turn, sent: Sent) -> Outcome | None:
+    answers = read_review(sent.file.sheets(quietly=True))
+    return None if answers is None else review_workbook.take(turn, answers)
+
+
+def _update(turn: Turn, sent: Sent) -> Outcome | None:
+    statuses = read_statuses(sent.file.sheets(quietly=True))
+    return None if statuses is None else update_workbook.take(turn, statuses)
+
+
+def _own_export(_: Turn, sent: Sent) -> None:
+    """It has names and percents, and so would pass for a schedule or a look-ahead."""
+    if is_progress_workbook(sent.file.sheets(quietly=True)):
+        raise Refusal("approval.not_read_back")
+
+
+def _plan(turn: Turn, sent: Sent) -> Outcome:
+    if isinstance(read := _read_plan(turn, sent.upload, sent.file, sent.options), Reply):
         return read
-    del file  # a large sheet's cells would take memory from the indexing
+    del sent.file  # a large sheet's cells would take memory from the indexing
     plan, options, remembered = read
     if isinstance(plan, Schedule):
-        return schedules.take(turn, upload, options, plan, job.get("as", ""), remembered)
-    return lookaheads.take(turn, upload, plan, remembered)
+        return schedules.take(turn, sent.upload, options, plan, sent.confirmed_as, remembered)
+    return lookaheads.take(turn, sent.upload, plan, remembered)
+
+
+# They are tried in order. Each gives None for a file that is not of its kind.
+UPLOADS: tuple[tuple[Roles, Callable[[Turn, Sent], Outcome | None]], ...] = (
+    (ANYONE, _brief),
+    (ANYONE, lambda turn, sent: tender_sheets.take(turn, sent.file)),
+    (FIELD, _review),
+    (FIELD, _update),
+    (FIELD, _own_export),
+    (FIELD, _plan),
+)
+
+
+def read_file(turn: Turn, job: Mapping[str, Any]) -> Outcome:
+    if not (upload := turn.store.uploads.get(job["upload"])):
+        raise Refusal("schedules.send_again")
+    options = ReadOptions(**job["options"]) if "options" in job else _from_caption(job["caption"])
+    sent = Sent(upload, options, job.get("caption", ""), job.get("as", ""))
+    for roles, take in UPLOADS:
+        turn.require(roles)
+        if (outcome := take(turn, sent)) is not None:
+            return outcome
+    raise AssertionError("the last of UPLOADS takes or refuses every file")
 
 
 def _read_plan(
@@ -85,29 +144,23 @@ def _read_plan(
                 turn, upload, file, ambiguity.answer(options, earlier), f"{remembered} {note}".strip()
             )
         choices = ambiguity.choices[:_MOST_CHOICES]
-        buttons = [
-            Option(str(n), short(ambiguity.label(c, turn.language), 60)) for n, c in enumerate(choices)
-        ]
-        data = {
-            "upload": upload.id,
-            "options": asdict(options),
-            "field": ambiguity.field,
-            "choices": choices,
-            "doubt": doubt,
-        }
-        return Reply(ambiguity.message(turn.language), Ask("reading", data, in_rows(buttons, 2)))
+        buttons = [Option(n, short(ambiguity.label(c, turn.language), 60)) for n, c in enumerate(choices)]
+        asked = HowToRead(
+            upload=upload.id, options=options, field=ambiguity.field, choices=list(choices), doubt=doubt
+        )
+        return Reply(ambiguity.message(turn.language), Ask(asked, in_rows(buttons, 2)))
 
 
-def answer_reading(turn: Turn, question: Question, value: str) -> Answer:
-    data, choice = question.data, question.data["choices"][int(value)]
-    turn.close(question, value)
-    turn.start_job(
-        "file", {"upload": data["upload"], "options": data["options"] | {data["field"]: choice}}, holds=True
-    )
+def answer(turn: Turn, question: Question[HowToRead], number: int) -> Outcome:
+    asked, choice = question.data, question.data.choices[number]
 
-    def remember() -> list[Reply]:
-        if turn.chosen and data["field"] in _LAYOUT:
-            turn.store.lookaheads.remember_layout(turn.chosen.id, turn.person.id, data["doubt"], choice)
-        return []
+    def remember() -> Job:
+        if turn.chosen and asked.field in _LAYOUT:
+            turn.store.lookaheads.remember_layout(turn.chosen.id, turn.person.id, asked.doubt, choice)
+        return Job(
+            "file",
+            {"upload": asked.upload, "options": asdict(asked.options) | {asked.field: choice}},
+            holds=True,
+        )
 
     return remember

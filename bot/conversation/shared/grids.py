@@ -1,22 +1,34 @@
-"""`grid`, `sections` and `publish`, and which grid a person gets to see."""
+"""Which grid a person gets to see, and how it reads."""
 
 import re
 from dataclasses import replace
 
 from bot.conversation.display import short
-from bot.conversation.turn import CLIENT, TENDER, Answer, Ask, Reply, Turn
+from bot.conversation.payloads import Payload, Undoable
+from bot.conversation.replies import Ask, Reply, in_rows
+from bot.conversation.roles import CLIENT, TENDER
+from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.grid.criteria import built_in
 from engine.grid.editing import settle
-from engine.grid.model import Draft, Grid, Publication, Row
+from engine.grid.model import Draft, Grid, Row
 from engine.grid.reading.briefs import about_a_school
 from engine.grid.weights import TENTHS, by_group, shown
 from engine.grid.writing.wording import section_name, status
 from engine.refusal import Refusal
-from storage.questions import Question
 
-_SECTIONS_AT_FIRST, _PAGE = 6, 25
+_SECTIONS_AT_FIRST = 6
 _VERSION = re.compile(r"(?i)(?:v|versione?)? ?(\d{1,4})")
+
+
+class ShownGrid(Payload):
+    kind, of_tender = "grid", True
+    version: str  # empty for the draft
+    start: int = 0  # of the next page of sections
+
+
+class ChangedGrid(Undoable):
+    kind, of_tender = "grid_changed", True
 
 
 def draft(turn: Turn) -> Draft:
@@ -27,13 +39,13 @@ def draft(turn: Turn) -> Draft:
 
 def exists(turn: Turn) -> bool:
     """Whether there is a grid that the sender may see."""
-    roles, grids = turn.roles(), turn.store.grids
+    roles, grids = turn.roles, turn.store.grids
     if not turn.chosen or not roles & TENDER:
         return False
     return bool(grids.versions(turn.chosen.id)) or (bool(roles & CLIENT) and grids.has_draft(turn.chosen.id))
 
 
-def _latest(turn: Turn) -> Grid | None:
+def last_published(turn: Turn) -> Grid | None:
     return turn.store.grids.published(turn.project.id, turn.store.grids.versions(turn.project.id))
 
 
@@ -49,20 +61,24 @@ def visible(turn: Turn, version: str = "") -> Grid:
         if not (number and (grid := turn.store.grids.published(turn.project.id, int(number[1])))):
             raise Refusal("grid.no_version", count=turn.store.grids.versions(turn.project.id))
         return grid
-    latest = _latest(turn)
-    if turn.roles() & CLIENT and (found := turn.store.grids.draft(turn.project.id)):
+    latest = last_published(turn)
+    if turn.roles & CLIENT and (found := turn.store.grids.draft(turn.project.id)):
         grid = settle(found)
         return latest if latest and replace(latest, publication=None) == grid else grid
     if not latest:
-        raise Refusal("grid.none_yet" if turn.roles() & CLIENT else "grid.none_published")
+        raise Refusal("grid.none_yet" if turn.roles & CLIENT else "grid.none_published")
     return latest
 
 
-def answer_about(turn: Turn, grid: Grid, lines: list[str], *buttons: str, **data: object) -> Reply:
+def version_of(grid: Grid) -> str:
+    return str(grid.publication.version) if grid.publication else ""
+
+
+def answer_about(
+    turn: Turn, grid: Grid, lines: list[str], *buttons: str, shown: Payload | None = None
+) -> Reply:
     """A draft is never shown in a group. Even without buttons, the question marks what was last spoken of."""
-    version = str(grid.publication.version) if grid.publication else ""
-    rows = [turn.options(*buttons[:2]), turn.options(*buttons[2:])]
-    ask = Ask("grid", {"version": version, **data}, rows, typed=False)
+    ask = Ask(shown or ShownGrid(version=version_of(grid)), in_rows(turn.options(*buttons), 2), typed=False)
     return Reply("\n".join(lines), ask, private=not grid.publication)
 
 
@@ -122,7 +138,8 @@ def present(turn: Turn, grid: Grid, title: str, opening: str = "") -> list[Reply
             if each.tenths
         ]
     lines += ["", turn.say("grid.ask_me", code=grid.rows[0].criterion.code)]
-    buttons = ["sections", *["edit", "publish"] * editable, *["export"] * bool(turn.roles() & CLIENT)]
+    buttons = ["sections", "edit", "publish"] if editable else ["sections"]
+    buttons += ["export"] if turn.roles & CLIENT else []
     picture = File(f"{turn.say('tender.grid_file')}.png", chart(grid, title, turn.language))
     return [
         Reply(turn.say("grid.chart"), file=picture, private=editable),
@@ -130,65 +147,6 @@ def present(turn: Turn, grid: Grid, title: str, opening: str = "") -> list[Reply
     ]
 
 
-def takes(turn: Turn, argument: str) -> bool:
-    """On site, "grid 4" is a place."""
-    return names_version(turn, argument) and exists(turn)
-
-
-def show(turn: Turn, argument: str) -> Answer:
-    return present(turn, visible(turn, argument), turn.project.name)
-
-
-def sections(turn: Turn, version: str, start: int = 0) -> Reply:
-    grid, lines = visible(turn, version), [turn.say("grid.sections")]
-    for section in grid.sections[start : start + _PAGE]:
-        share = turn.say("grid.excluded") if section.excluded else shown(section.tenths, turn.language)
-        about = [share, turn.say("grid.sentences", count=section.sentences)]
-        about += [turn.say("grid.page", page=section.page)] if section.page else []
-        lines += [short(section_name(section, turn.language), 70), f"     {' · '.join(about)}"]
-    if not grid.publication:
-        lines += ["", turn.say("grid.how_exclude")]
-    more = ["more"] if start + _PAGE < len(grid.sections) else []
-    return answer_about(turn, grid, lines, *more, start=start + _PAGE)
-
-
-def publish(turn: Turn, _: str) -> Reply:
-    grid, latest = settle(draft(turn)), _latest(turn)
-    if not grid.weighted:
-        raise Refusal("grid.nothing_left")
-    if latest and latest.publication and replace(latest, publication=None) == grid:
-        raise Refusal("grid.already_published", version=latest.publication.version)
-    version = turn.store.grids.versions(turn.project.id) + 1
-    lines = [*weight_lines(turn, grid), "", turn.say("grid.publish_it", version=version, total=grid.total)]
-    if pointless := [row.criterion.code for row in grid.weighted if not row.points]:
-        lines.insert(-1, turn.say("grid.no_points", codes=", ".join(pointless)))
-    # Not `typed`: an "ok" that comes later in the chat must not publish.
-    ask = Ask(
-        "publish", {"seen": _fingerprint(grid), "version": version}, [turn.options("yes", "no")], typed=False
-    )
-    return Reply("\n".join(lines), ask, private=True)
-
-
-def _fingerprint(grid: Grid) -> list[str]:
-    return [*(source.sha256 + source.model for source in grid.sources), *map(repr, grid.edits)]
-
-
-def answer_publish(turn: Turn, question: Question, value: str) -> Answer:
-    turn.close(question, value)
-    if value == "no":
-        return turn.reply("chat.left_as_is")
-
-    def change() -> Reply:
-        grid, version = settle(draft(turn)), turn.store.grids.versions(turn.project.id) + 1
-        if (_fingerprint(grid), version) != (question.data["seen"], question.data["version"]):
-            raise Refusal("grid.changed_meanwhile")
-        grid = replace(grid, publication=Publication(version, turn.person.name, turn.today))
-        turn.store.grids.publish(turn.project.id, turn.record("publication", str(version)), grid)
-        return answer_about(turn, grid, [turn.say("grid.published", version=version)], "export")
-
-    return change
-
-
 def changed(turn: Turn, lines: list[str], change: int) -> Reply:
-    ask = Ask("grid_changed", {"change": change}, [turn.options("undo")], typed=False)
+    ask = Ask(ChangedGrid(change=change), [turn.options("undo")], typed=False)
     return Reply("\n".join(lines), ask, private=True)

@@ -38,7 +38,7 @@ def _is_pdf(data: bytes) -> bool:
 
 
 def _is_word(data: bytes) -> bool:
-    """A workbook or a zip may hold a Word file, whose names then stand among its own bytes."""
+    """A search of the bytes is not enough, because a workbook or a zip may embed a Word file."""
     return data.startswith(b"PK\x03\x04") and b"word/document" in data and archive.is_document(data)
 
 

@@ -25,7 +25,7 @@ class Line:
     heading: bool = False
     gap: bool = False  # space above it, as between paragraphs
     listed: bool = False  # it opens an item of a list
-    cell: bool = False  # or a paragraph in a table
+    cell: bool = False  # it is a table's cell, or a paragraph in one
     height: int = 0  # on its page, where that is known
 
 

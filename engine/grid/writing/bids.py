@@ -5,17 +5,17 @@ rounding are cells, as each tender sets its own.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
+from engine.documents.workbooks import HIDDEN, RULE_ABOVE, TO_FILL, Book
 from engine.grid.model import Row
 from prompts.catalog import Language, say
 
 BIDS, COMMISSIONERS = 12, 5
 _FIRST_BID = 10  # the row on the ranking sheet, counting from 1
-_FIRST_MARK = 3  # and on the sheet of coefficients
+_FIRST_MARK = 3  # the row on the sheet of coefficients, counting from 1
 
 
-def add_bid_sheets(book: Any, scored: Sequence[tuple[Row, str]], language: Language) -> None:
+def add_bid_sheets(book: Book, scored: Sequence[tuple[Row, str]], language: Language) -> None:
     """`scored` has each criterion with the address of its points."""
     sheets = _Sheets(book, scored, language)
     sheets.write_settings()
@@ -25,55 +25,30 @@ def add_bid_sheets(book: Any, scored: Sequence[tuple[Row, str]], language: Langu
 
 
 class _Sheets:
-    def __init__(self, book: Any, scored: Sequence[tuple[Row, str]], language: Language) -> None:
-        self._scored, self._language = scored, language
-        self._marks, self._ranking = (
-            book.add_worksheet(self._say(n)) for n in ("marks_sheet", "ranking_sheet")
-        )
+    def __init__(self, book: Book, scored: Sequence[tuple[Row, str]], language: Language) -> None:
+        self._book, self._scored, self._language = book, scored, language
+        self._marks, self._ranking = (book.sheet(self._say(n)) for n in ("marks_sheet", "ranking_sheet"))
         self._m, self._r = f"'{self._marks.name}'!", f"'{self._ranking.name}'!"
-        self._entry = book.add_format(
-            {"bg_color": "#FFF8DC", "border": 1, "border_color": "#D9D9D9", "align": "center"}
-        )
-        self._figure = book.add_format({"num_format": "0.00##", "align": "center"})
-        self._opening = book.add_format({"top": 1})
-        self._centred = book.add_format({"align": "center"})
-        head = book.add_format(
-            {"bold": True, "bg_color": "#E3EBF3", "text_wrap": True, "valign": "top", "align": "center"}
-        )
-        members = [self._say("commissioner", number=n) for n in range(1, COMMISSIONERS + 1)]
+        self._entry, self._centred = book.cell_format(TO_FILL), book.cell_format()
+        self._figure = book.cell_format({"num_format": "0.00##"})
         self._marks.write_string("A1", self._say("marks_help"))
-        self._marks.write_row("A2", [*map(self._say, ("bid", "code", "criterion", "points")), *members], head)
-        self._marks.write_row("J2", list(map(self._say, ("mean", "raw", "in_running", "rescaled"))), head)
-        self._marks.set_column("A:M", 11)
-        self._marks.set_column("A:A", 18)
-        self._marks.set_column("C:C", 44)
-        self._marks.set_row(1, 32)
+        members = [(self._say("commissioner", number=n), 14) for n in range(1, COMMISSIONERS + 1)]
+        results = self._columns(mean=12, raw=12, in_running=12, rescaled=14)
+        book.headings(
+            self._marks, 1, self._columns(bid=18, code=11, criterion=44, points=11) + members + results
+        )
         self._marks.freeze_panes(2, 3)
         last = _FIRST_MARK + BIDS * len(scored) - 1
         between = {"validate": "decimal", "criteria": "between", "minimum": 0, "maximum": 1}
         self._marks.data_validation(
             f"E{_FIRST_MARK}:I{last}", between | {"error_message": self._say("zero_to_one")}
         )
-        totals = (
-            "bid",
-            "raw",
-            "rescaled",
-            "rescaled_twice",
-            "score",
-            "outcome",
-            "rank",
-            "complete",
-            "admitted_score",
-        )
-        self._ranking.write_row(_FIRST_BID - 2, 0, list(map(self._say, totals)), head)
-        self._ranking.set_row(_FIRST_BID - 2, 32)
-        self._ranking.set_column("A:A", 58)
-        self._ranking.set_column("B:G", 15)
-        self._ranking.set_column("H:I", None, None, {"hidden": True})
-        for sheet in (self._marks, self._ranking):
-            sheet.set_landscape()
-            sheet.set_paper(9)
-            sheet.fit_to_pages(1, 0)
+        totals = self._columns(bid=58, raw=15, rescaled=15, rescaled_twice=15, score=15, outcome=15, rank=15)
+        helpers = self._columns(complete=HIDDEN, admitted_score=HIDDEN)
+        book.headings(self._ranking, _FIRST_BID - 2, totals + helpers)
+
+    def _columns(self, **widths: int) -> list[tuple[str, int]]:
+        return [(self._say(key), width) for key, width in widths.items()]
 
     def _say(self, key: str, **values: object) -> str:
         return say(f"tender.{key}", self._language, **values)
@@ -97,19 +72,17 @@ class _Sheets:
         last = _FIRST_MARK + BIDS * len(self._scored) - 1
         used = "+".join(f"(COUNTA({self._m}{c}{_FIRST_MARK}:{c}{last})>0)" for c in "EFGHI")
         self._ranking.write_string("A7", self._say("commissioners"))
-        self._ranking.write_formula("B7", f"=0+{used}", None, 0)
+        self._ranking.write_formula("B7", f"=0+{used}", self._centred, 0)
 
     def write_coefficients(self, bid: int) -> None:
         size, total = len(self._scored), _FIRST_BID + bid
         for position, (row, points) in enumerate(self._scored):
             n = _FIRST_MARK + bid * size + position
-            self._marks.write_formula(
-                f"A{n}", f"={self._r}A{total}", None, self._say("bid_number", number=bid + 1)
-            )
-            if not position:
-                self._marks.set_row(n - 1, None, self._opening)
-            self._marks.write_string(f"B{n}", row.criterion.code)
-            self._marks.write_string(f"C{n}", row.criterion.name[self._language])
+            edge = RULE_ABOVE if position == 0 else {}
+            name = self._say("bid_number", number=bid + 1)
+            self._marks.write_formula(f"A{n}", f"={self._r}A{total}", self._book.cell_format(edge), name)
+            self._book.write(self._marks, n - 1, 1, row.criterion.code, edge)
+            self._book.write(self._marks, n - 1, 2, row.criterion.name[self._language], edge)
             self._marks.write_formula(f"D{n}", f"={points}", self._centred, row.points)
             self._marks.write_row(f"E{n}", [None] * COMMISSIONERS, self._entry)
             best = (

@@ -1,14 +1,9 @@
 """What the chat and the documents all say about a grid."""
 
-from datetime import date
-
+from engine.documents.formats import day
 from engine.grid.model import Edit, Evidence, Grid, Row, Section
 from engine.grid.weights import shown
 from prompts.catalog import Language, say
-
-
-def day(when: date, language: Language) -> str:
-    return f"{when.day} {say('chat.months', language).split()[when.month - 1]} {when.year}"
 
 
 def status(grid: Grid, language: Language) -> str:

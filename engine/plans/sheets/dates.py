@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
+from engine.documents.months import MONTHS_IN_SHEETS
 from engine.plans.refusals import Ambiguity
 from engine.plans.sheets.cells import Cell
 from engine.plans.sheets.vocabulary import VOCABULARY
@@ -13,17 +14,14 @@ from engine.plans.text import plain
 from engine.refusal import Refusal
 
 
-def _abbreviated(names: str, first: int) -> dict[str, int]:
-    return {
-        name[:length]: number
-        for number, group in enumerate(VOCABULARY[names].values(), first)
-        for name in group
-        for length in range(3, len(name) + 1)
-    }
+def _abbreviated(names: dict[str, int]) -> dict[str, int]:
+    return {name[:length]: number for name, number in names.items() for length in range(3, len(name) + 1)}
 
 
-MONTHS = _abbreviated("months", 1)
-WEEKDAYS = _abbreviated("weekdays", 0)
+MONTHS = _abbreviated(MONTHS_IN_SHEETS)
+WEEKDAYS = _abbreviated(
+    {name: n for n, names in enumerate(VOCABULARY["weekdays"].values()) for name in names}
+)
 _TIME = re.compile(r"(?:[ T,]|(?<=\d)t)\s?\d\d?:\d\d.*|\s\d\d?\.\d\d(?:\.\d\d)?$")
 _FILLERS = {"a", "de", "del", "of", "st", "nd", "rd", "th", "o", "feira"}
 _EPOCH = date(1899, 12, 30)
@@ -47,12 +45,15 @@ def spelling(cell: Cell, near: date | None = None) -> Spelling | None:
 @lru_cache(maxsize=8192)
 def _spelling(text: str, near: date | None) -> Spelling | None:
     if serial := re.fullmatch(r"([2-7]\d{4})(?:[.,]\d*)?", text):
-        return Spelling(*[_EPOCH + timedelta(int(serial[1]))] * 2)
+        day = _EPOCH + timedelta(int(serial[1]))
+        return Spelling(day, day)
     if compact := re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0*)?", text):
         text = "-".join(compact.groups())
     tokens = [each for each in re.findall(r"\d+|[a-z]+", plain(_TIME.sub("", text))) if each not in _FILLERS]
     weekday = None
-    if tokens and tokens[0] in WEEKDAYS and (tokens[0] not in MONTHS or len(tokens) > 3):  # "mar" is both
+    if (
+        tokens and tokens[0] in WEEKDAYS and (tokens[0] not in MONTHS or len(tokens) > 3)
+    ):  # "mar" is also March.
         weekday = WEEKDAYS[tokens.pop(0)]
     elif tokens and tokens[-1] in WEEKDAYS and tokens[-1] not in MONTHS:
         weekday = WEEKDAYS[tokens.pop()]
@@ -88,7 +89,7 @@ def _date(year: str, month: int, day: int, near: date | None) -> date | None:
     if not year and near:
         around = (_date(f"{near.year + step:04}", month, day, None) for step in (-1, 0, 1))
         return min(filter(None, around), key=lambda each: abs(each - near), default=None)
-    number = int(year) if len(year) > 2 else 1900 + int(year) + 100 * (int(year) < 70)
+    number = int(year) if len(year) > 2 else int(year) + (2000 if int(year) < 70 else 1900)
     try:
         return date(number, month, day) if 1904 < number < 2200 else None
     except (ValueError, OverflowError):
@@ -119,6 +120,6 @@ def day_comes_first(
         sum((start[order] or date.min) > (finish[order] or date.max) for start, finish in spans)
         for order in (0, 1)
     ]
-    if min(backwards) == 0 and max(backwards) > 1:  # one alone may be a slip
+    if min(backwards) == 0 and max(backwards) > 1:  # A single backward row may be a typo.
         return backwards[0] == 0
     raise Ambiguity("date_order", ["day_first", "month_first"], example=doubtful)

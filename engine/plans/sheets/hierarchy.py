@@ -24,7 +24,7 @@ def activity_paths(table: Table) -> Paths:
         for row in table.rows
         if (name := table.sheet.text(row, table.name)) and not _is_total(table, row, name)
     ]
-    if named and named[0] == table.rows[0]:  # else the rows without a name are bands
+    if named and named[0] == table.rows[0]:  # Otherwise the unnamed rows are WBS bands.
         named = sorted({*named, *(row for row in table.rows if _is_nameless_activity(table, row))})
     ways = (_by_written_path, _by_level, _by_outline_number, _by_bands, _by_indent, _by_wbs_column)
     paths = next((found for way in ways if (found := way(table, named))), None) or dict.fromkeys(named, ())

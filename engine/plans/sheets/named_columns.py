@@ -25,7 +25,7 @@ def _top_rows(sheets: Sequence[Sheet]) -> Iterator[tuple[Sheet, int, dict[str, i
 
 
 def find_table(sheets: Sequence[Sheet], headings_key: str, required: Sequence[int]) -> Table | None:
-    """One that Tieback wrote, under the headings in a message. Its columns may have moved."""
+    """Finds a table that Tieback wrote by the headings in a message, even if its columns have moved."""
     for sheet, row, found in _top_rows(sheets):
         for headings in catalog()[headings_key].values():
             names = enumerate(map(plain, headings.split("|")))

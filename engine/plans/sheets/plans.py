@@ -24,7 +24,7 @@ _SAMPLE = 500
 def plan_in(sheets: list[Sheet], title: str, options: ReadOptions) -> Schedule | Lookahead:
     found = _choose_sheets(sheets, options)
     tables = [Table(sheet, header, _task_column(sheet, header, options), options) for sheet, header in found]
-    check("activities", len(tables[0].rows) / 2)  # early, leaving room for as many summary rows
+    check("activities", len(tables[0].rows) / 2)  # Half of the rows may be summaries.
     kind = options.expect or _kind(tables[0], title)
     if kind is None:
         raise Ambiguity("expect", ["schedule", "lookahead"])
@@ -169,27 +169,29 @@ def _kind(table: Table, title: str) -> str | None:
         ["nome"],
         ["nombre"],
     )
-    for_schedule = (
-        3 * bool(roles & STRUCTURE)
-        + 2 * ("float" in roles)
-        + 2 * ("predecessors" in roles)
-        + 2 * (exported and identified)
-        + 3 * (exported and "duration" in roles)
-        + identified
-        + 3 * (span is not None and span > 150)
-        + 2 * bool(_LONG_TERM.search(titles))
-        + 2 * (identified and len(table.rows) > 1000)
-    )
-    for_lookahead = (
-        5 * bool(_SHORT_TERM.search(titles))
-        + 3 * bool(table.header.grid or "week" in roles)
-        + 2 * bool(roles & {"constraint", "reason", "done"})
-        + 2 * ("crew" in roles)
-        + bool(roles & {"quantity", "quantity_done"})
-        + bool(roles & {"trade", "area"})
-        + (not exported and (span is None or span <= 70))
-        + (not identified)
-    )
+    schedule_signs = [
+        (3, roles & STRUCTURE),
+        (2, "float" in roles),
+        (2, "predecessors" in roles),
+        (2, exported and identified),
+        (3, exported and "duration" in roles),
+        (1, identified),
+        (3, span is not None and span > 150),
+        (2, _LONG_TERM.search(titles)),
+        (2, identified and len(table.rows) > 1000),
+    ]
+    lookahead_signs = [
+        (5, _SHORT_TERM.search(titles)),
+        (3, table.header.grid or "week" in roles),
+        (2, roles & {"constraint", "reason", "done"}),
+        (2, "crew" in roles),
+        (1, roles & {"quantity", "quantity_done"}),
+        (1, roles & {"trade", "area"}),
+        (1, not exported and (span is None or span <= 70)),
+        (1, not identified),
+    ]
+    for_schedule = sum(weight for weight, present in schedule_signs if present)
+    for_lookahead = sum(weight for weight, present in lookahead_signs if present)
     if not table.rows and table.header.roles.keys() & STRUCTURE:
         return "schedule"
     return (

@@ -95,5 +95,5 @@ def _section_test(table: Table, names: dict[int, str], bare: set[int]) -> Callab
         # Nothing sets sections apart, but the plan opens with a bare row, so bare rows are titles.
         sections = {row for row in bare if row < usual[-1]}
     if rows and rows[-1] in capitals - bold:
-        sections.discard(rows[-1])  # it heads nothing
+        sections.discard(rows[-1])  # The last row has no tasks under it.
     return sections.__contains__

@@ -57,7 +57,7 @@ class Table:
 
     @cached_property
     def rows(self) -> list[int]:
-        """Those that hold something, without the headings where a new page repeats them."""
+        """The rows that are not blank, without the headings that a new page repeats."""
         sheet, top = self.sheet, self.header.row
         own = self.header.headings
         return [

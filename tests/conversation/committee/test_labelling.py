@@ -21,7 +21,7 @@ def test_labels_stay_sealed_and_the_agreed_set_retrains_the_draft_only(site, cle
     mia, noor, otto = members
     cleo.press(cleo.one("publish"), "Yes")
     published = mia.say("grid")[-1].text
-    assert [each.chat for each in cleo.say("labels")] == ["Mia", "Noor", "Otto", "Cleo"]
+    assert [each.chat for each in cleo.say("labels")] == ["Cleo", "Mia", "Noor", "Otto"]
     by_sheet(mia, send)
     by_sheet(noor, send, lambda row: ("H.2", "secret") if row[1] == 1 else (SENTENCES[row[2]], None))
     for person in (cleo, site.admin, mia):

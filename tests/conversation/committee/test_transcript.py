@@ -35,6 +35,7 @@ def test_a_whole_tender(home):
         mia, noor, ugo = slack.person("Mia"), telegram.person("Noor"), telegram.person("Ugo", "it")
         talk(ada, server.admin_code(), "now an admin")
         talk(ada, "/project new Hospital", "Hospital")
+        hear(ada, "Which time zone")
         for person, role in ((cleo, "client"), (mia, "committee"), (noor, "committee"), (ugo, "committee")):
             talk(person, CODE.search(talk(ada, f"/invite {role}", CODE).text)[0], "Hospital")
 

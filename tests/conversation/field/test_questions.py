@@ -1,7 +1,6 @@
 """Questions to the bot, and the bot's own: the walk and the scheduled messages."""
 
 import asyncio
-import threading
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from io import BytesIO
@@ -145,10 +144,3 @@ def test_one_who_was_removed_meanwhile_gets_nothing(site, sam):
     channel = Channel()
     asyncio.run(deliver())
     assert not channel.sent and site.collect() == heard_at(site, 4, 7) == []
-
-
-def test_the_scheduler_looks_as_soon_as_it_starts(site):
-    looked = threading.Event()
-    stop = clock.start(site.store, site.workshop, looked.set)
-    assert looked.wait(30)
-    stop()

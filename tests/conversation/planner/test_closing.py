@@ -154,11 +154,15 @@ def test_an_update_workbook_sent_again_does_not_lower_a_finish(empty_site):
         "id,name,start,finish\nA1,Roof Membrane,2026-05-25,2026-06-05\n"
         "A2,Asphalt Paving,2026-05-25,2026-06-05\n",
     )
-    returned = filled(admin.one("update workbook"), 8, {"A1": "40", "A2": "20"})
+    workbook = admin.one("update workbook")
+    returned = filled(workbook, 8, {"A1": "40", "A2": "20"})
     assert admin.attach("update.xlsx", returned).text == "Noted news of 2 activities."
     link(admin, "roof membrane done", "A1")
-    again = admin.attach("update.xlsx", returned).text
-    assert "1 row I had already" in again and "A1 Roof Membrane has reached 100%" in again
+    assert "2 rows I had already" in admin.attach("update.xlsx", returned).text
+    assert (
+        "A1 Roof Membrane has reached 100%"
+        in admin.attach("update.xlsx", filled(workbook, 8, {"A1": "45"})).text
+    )
     assert close(empty_site) == {"A1": 100, "A2": 20}
 
 
@@ -286,3 +290,45 @@ def test_released_links_keep_their_approvals_and_weights_and_the_rest_is_judged_
     site.now = datetime(2026, 6, 3, 15, tzinfo=UTC)
     assert approved(site) == {"S310": 13, "U310": 30}
     assert close(site) == {"S310": 13, "U310": 30, "S410": 90, "P410": 24}
+
+
+@pytest.mark.parametrize("choice", ["1-2", "1 and 2", "1 e 2", "all except 3", "tutte tranne 3"])
+def test_changes_are_chosen_as_people_type_them(site, sam, choice):
+    for activity in ("A100", "A400", "A500"):
+        link(sam, f"{activity} 40%", "yes")
+    site.admin.one("progress")
+    site.admin.one(f"approve {choice}")
+    assert approved(site) == {"A100": 40, "A400": 40}
+
+
+def test_an_approval_can_be_withdrawn_by_its_id(site, sam):
+    link(sam, "A400 40%", "yes")
+    close(site)
+    site.admin.one("progress")
+    assert site.admin.one("reject A400").text.startswith("Rejected: A400")
+    assert approved(site) == {}
+
+
+def test_approve_all_keeps_a_planners_own_figure_for_the_cut_off(site, sam):
+    link(sam, "A400 40%", "yes")
+    site.admin.one("approve A400 30%")
+    sam.one("A400 60%")
+    assert close(site) == {"A400": 30}
+
+
+def test_ids_that_the_schedule_lacks_are_named_and_the_others_hold(site, sam):
+    sheet = 'Task,Activity ID\nSheet 1,A220\nSheet 2,A320\nRoof membrane,A499\nStuds,"A210, A310"\n'
+    summary = sam.attach("week.csv", sheet)
+    assert "need a look: A499." in summary.text and "Accept 2 sure" in summary.buttons
+
+
+def test_a_row_that_is_ticked_off_started_as_planned(site, sam):
+    sheet = "Task,Activity ID,Start,Finish,% Complete\nRoof Membrane,A400,2026-05-25,2026-05-29,100\n"
+    sam.press(sam.attach("week.csv", sheet), "Accept 1 sure")
+    assert "start 25 May (assumed)" in site.admin.one("progress").text
+
+
+def test_the_progress_workbook_is_not_read_back(site, sam):
+    link(sam, "A400 40%", "yes")
+    workbook = site.admin.one("progress workbook").file
+    assert "I don’t read changes from it" in site.admin.attach(workbook.name, workbook.content).text

@@ -232,5 +232,5 @@ def test_the_loop_in_italian_on_a_schedule_without_dates_or_costs(site):
     link(gianna, "A400 iniziata ieri, al 40% perché <b>piove</b>", "sì")
     assert "0% → 40% · inizio 1 giu" in gianna.one("avanzamento").text
     gianna.one("approva tutte")
-    assert "Avanzamento 4.4% sulle durate" in gianna.one("rapporto").text
+    assert "Avanzamento 4,4% sulle durate" in gianna.one("rapporto").text
     assert rows(gianna.one("esporta"), "Avanzamento")[1][:2] == ("A400", "Roof Membrane")

@@ -95,10 +95,9 @@ def test_an_import_holds_up_its_sender_only_and_resumes_after_a_crash(site, sam)
     site.worker.accept(sam.message("links"))
     [received] = site.store.inbox.to_fetch("test")
     site.worker.fetched(received.id, "Maple.csv", (SMALL + "A600,Sitework,Fence\n").encode())
-    while site.worker.answer_waiting():
-        pass
+    site.worker.drain(jobs=False)
     assert [reply.chat for reply in site.collect()] == ["Sam"]
-    site.store.inbox.start_job(["test"])
+    site.store.jobs.start(["test"])
     site.restart()
     site.worker.drain()
     imported, found = site.collect()

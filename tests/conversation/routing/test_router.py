@@ -3,6 +3,7 @@
 import pytest
 
 from bot.demo.tour import SCHEDULE, demo_file
+from storage.questions import Addressee
 from tests.support.paths import DATA
 from tests.support.site import Site
 
@@ -30,12 +31,12 @@ def way_of(site, kind, text):
     if kind in ("correction", "chatter"):
         sender.say("drywall level 3 west 50%")
     before = {change.id for change in store.changes.latest_by(1, person, 50)}
-    asked = store.questions.last(person, "test", sender.name)
+    asked = store.questions.last(Addressee(person, "test", sender.name, True))
     replies = sender.say(text)
     after = {change.id for change in store.changes.latest_by(1, person, 50)}
     if after != before:
         return "correction" if before - after else "work"
-    last = store.questions.last(person, "test", sender.name)
+    last = store.questions.last(Addressee(person, "test", sender.name, True))
     return KINDS.get(last.kind, last.kind) if last != asked else replies[0].text
 
 

@@ -1,4 +1,4 @@
-"""The terminal: a message a line in, replies out, files by path."""
+"""The terminal: each line is a message, replies are printed, and files are named by their paths."""
 
 import os
 import uuid
@@ -54,7 +54,7 @@ def render(message: Outgoing) -> str:
 
 
 def save(file: File, folder: Path) -> Path:
-    """Under a name of its own: nothing is overwritten."""
+    """Adds a number to a name that is taken, so that nothing is overwritten."""
     name = Path(file_name(file.name))
     paths = (folder / (name.name if n == 1 else f"{name.stem} ({n}){name.suffix}") for n in count(1))
     path = next(path for path in paths if not os.path.lexists(path))

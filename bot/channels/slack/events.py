@@ -7,18 +7,18 @@ from typing import Any
 from xml.sax.saxutils import unescape
 
 from bot.channels.files import kind_of
+from bot.channels.slack import PLATFORM
 from bot.messages import Attachment, Incoming
 
 Payload = dict[str, Any]
 
-PLATFORM = "slack"
 TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 WRITTEN_BY_PEOPLE = {None, "file_share", "thread_broadcast", "me_message"}
 SLACKBOT = "USLACKBOT"
 
 
 def plain_text(markup: str, me: str) -> str:
-    """Tokens first and entities once, so that a typed "<@U1>" or "&lt;" comes back as typed."""
+    """Unescapes last and only once, so that a typed "<@U1>" or "&lt;" comes back as typed."""
     return unescape(TOKEN.sub(_spelled_out, _mention(me).sub("", markup))).strip()
 
 

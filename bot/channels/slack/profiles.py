@@ -11,7 +11,7 @@ from bot.messages import Incoming
 
 log = logging.getLogger(__name__)
 
-PATIENCE_SECONDS = 1  # of the three that Slack allows for an acknowledgement
+PATIENCE_SECONDS = 1  # Slack allows three seconds for an acknowledgement.
 FRESH_SECONDS = 600
 
 

@@ -8,7 +8,8 @@ from telegram import Bot, CallbackQuery, Update
 from telegram.error import TelegramError
 
 from bot.channels.base import Inbox
-from bot.channels.telegram_updates import PLATFORM, group_pastes, may_continue, read_message, read_press
+from bot.channels.telegram import PLATFORM
+from bot.channels.telegram.updates import group_pastes, may_continue, read_message, read_press
 
 BATCH = 100
 POLL_SECONDS = 25
@@ -21,7 +22,7 @@ class Poller:
         self._bot = bot
         self._inbox = inbox
         self._offset: int | None = None
-        # Of the updates that Telegram still holds:
+        # These two track the updates that Telegram still holds, and so sends again.
         self._stored: set[int] = set()
         self._first_seen: dict[int, float] = {}
 

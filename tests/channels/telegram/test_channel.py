@@ -1,7 +1,7 @@
 import pytest
 
-from bot.channels import telegram_polling
 from bot.channels.base import ChannelDown, Undeliverable
+from bot.channels.telegram import polling
 from bot.messages import Button, File
 from engine.refusal import Refusal
 from tests.channels.harness import MENU, Bot
@@ -48,7 +48,7 @@ def test_a_paste_in_a_group_needs_only_one_mention(bot, ana, site):
 
 
 def test_an_unfinished_paste_is_not_confirmed_and_holds_up_nobody(fake, ana, monkeypatch):
-    monkeypatch.setattr(telegram_polling, "PASTE_SECONDS", 3600)
+    monkeypatch.setattr(polling, "PASTE_SECONDS", 3600)
     start = PASTE[:3000].rpartition("\n")[0]
     with Bot(fake) as bot:
         first = ana.send(start)
@@ -77,7 +77,7 @@ def test_a_paste_across_two_batches_is_joined(fake, ana):
 
 
 def test_update_ids_may_start_again_after_a_quiet_spell(fake, ana, monkeypatch):
-    monkeypatch.setattr(telegram_polling, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(polling, "POLL_SECONDS", 0.05)
     with Bot(fake) as bot:
         sent = ana.send("pour slab")
         wait_for(lambda: sent.acknowledged)

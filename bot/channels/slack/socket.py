@@ -17,7 +17,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.channels.base import ChannelDown
 from bot.channels.pacing import Backoff
-from bot.channels.slack_events import Payload
+from bot.channels.slack.events import Payload
 from prompts.catalog import say
 
 log = logging.getLogger(__name__)

@@ -9,9 +9,9 @@ from telegram.constants import MessageLimit
 
 from bot.channels.files import kind_of
 from bot.channels.pages import units
+from bot.channels.telegram import PLATFORM
 from bot.messages import Attachment, Incoming
 
-PLATFORM = "telegram"
 COMMAND = re.compile(r"(/\w+)(?:@(\w+))?(?=\s|$)")
 # Apps cut a long paste at the limit, or at a break in the second half of it.
 SHORTEST_PART = MessageLimit.MAX_TEXT_LENGTH // 2

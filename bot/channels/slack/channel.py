@@ -12,16 +12,16 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.channels import slack_events as events
 from bot.channels.base import Inbox, Undeliverable
 from bot.channels.inert import disarmed
 from bot.channels.pacing import Pacer
 from bot.channels.pages import paginate
-from bot.channels.slack_blocks import PAGE_LENGTH, layout, without_buttons
-from bot.channels.slack_events import PLATFORM, Payload
-from bot.channels.slack_files import download_file
-from bot.channels.slack_profiles import Profiles
-from bot.channels.slack_socket import check_token, error_code, stay_connected
+from bot.channels.slack import PLATFORM, events
+from bot.channels.slack.blocks import PAGE_LENGTH, layout, without_buttons
+from bot.channels.slack.events import Payload
+from bot.channels.slack.files import download_file
+from bot.channels.slack.profiles import Profiles
+from bot.channels.slack.socket import check_token, error_code, stay_connected
 from bot.messages import Attachment, Incoming, Outgoing
 
 PASSING = {
@@ -152,6 +152,6 @@ class SlackChannel:
 
     async def _remove_buttons(self, chat: str, ts: str) -> None:
         if content := self._with_buttons.pop((chat, ts), None):
-            with suppress(*CALL_FAILURES):  # the answer matters more
+            with suppress(*CALL_FAILURES):  # A failure here must not hold up the answer.
                 async with asyncio.timeout(2):
                     await self._client.chat_update(channel=chat, ts=ts, **content)

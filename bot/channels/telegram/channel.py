@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import re
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -31,20 +31,20 @@ from telegram.error import (
 )
 from telegram.request import HTTPXRequest
 
-from bot.channels.base import ChannelDown, Inbox, Undeliverable
+from bot.channels.base import ChannelDown, Inbox, Menu, Undeliverable
 from bot.channels.files import check_size
 from bot.channels.inert import disarmed
 from bot.channels.pacing import Backoff, Pacer
 from bot.channels.pages import paginate, units
-from bot.channels.telegram_polling import Poller
-from bot.channels.telegram_updates import PLATFORM
+from bot.channels.telegram import PLATFORM
+from bot.channels.telegram.polling import Poller
 from bot.messages import Attachment, Outgoing
 from engine.refusal import Refusal
 from prompts.catalog import say
 
 log = logging.getLogger(__name__)
 
-# What Telegram brings to life even in plain text: a name, an address, a domain, an IP number, a command.
+# Telegram makes links of these even in plain text: a name, an address, a domain, an IP number, a command.
 LIVE = re.compile(r"@\w|://|\w\.[^\W\d_]{2}|\d\.\d{1,3}\.\d{1,3}\.\d|(?<!\w)/[A-Za-z]")
 BUTTONS_IN_ROW = 8
 RATE_LIMIT_RETRIES = 3
@@ -56,7 +56,7 @@ os.environ.setdefault("PTB_TIMEDELTA", "1")
 class TelegramChannel:
     platform = PLATFORM
 
-    def __init__(self, token: str, api_url: str, menu: Mapping[str, Sequence[tuple[str, str]]]) -> None:
+    def __init__(self, token: str, api_url: str, menu: Menu) -> None:
         root = api_url.rstrip("/")
         request = HTTPXRequest(read_timeout=30, media_write_timeout=120)
         self._bot = Bot(token, base_url=f"{root}/bot", base_file_url=f"{root}/file/bot", request=request)
@@ -155,7 +155,7 @@ class TelegramChannel:
 
     async def _remove_buttons(self, chat: str, message: str) -> None:
         if message:
-            with suppress(TelegramError):  # already removed, deleted or too old: the answer matters more
+            with suppress(TelegramError):  # The message may be gone or too old. The answer is sent anyway.
                 await self._bot.edit_message_reply_markup(chat, int(message), read_timeout=2)
 
     async def _deliver(self, chat: str, message: Outgoing) -> list[str]:
@@ -207,7 +207,7 @@ def _keyboard(message: Outgoing) -> InlineKeyboardMarkup | None:
 
 
 def _as_code(text: str) -> list[MessageEntity]:
-    """Mark as code each word that Telegram would bring to life. It looks for nothing inside code."""
+    """Mark as code each word that Telegram would turn into a link. It makes no links inside code."""
     spans = [word.span() for word in re.finditer(r"\S+", text) if LIVE.search(word[0])]
     last = MessageLimit.MESSAGE_ENTITIES - 1
     if len(spans) > last:  # further entities would be ignored

@@ -7,7 +7,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.channels.files import check_size
-from bot.channels.slack_socket import check_token, error_code
+from bot.channels.slack.socket import check_token, error_code
 from bot.messages import Attachment
 from engine.refusal import Refusal
 

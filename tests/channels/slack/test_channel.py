@@ -1,15 +1,14 @@
-from pathlib import Path
-
 import pytest
 import yaml
 
 from bot.channels.base import ChannelDown, Undeliverable
-from bot.channels.slack_events import plain_text
-from bot.channels.slack_files import belongs_to_slack
+from bot.channels.slack.events import plain_text
+from bot.channels.slack.files import belongs_to_slack
 from engine.refusal import Refusal
 from tests.channels.harness import Bot
 from tests.fakes.driver import wait_for
 from tests.fakes.slack import APP_TOKEN, BOT_TOKEN, FakeSlack
+from tests.support.paths import ROOT
 
 
 @pytest.fixture
@@ -155,7 +154,7 @@ def test_the_wrong_token_is_named(fake, setting, token):
 
 
 def test_the_manifest_asks_for_what_the_channel_uses():
-    manifest = yaml.safe_load((Path(__file__).parents[2] / "docs/slack-manifest.yaml").read_text())
+    manifest = yaml.safe_load((ROOT / "docs/slack-manifest.yaml").read_text())
     scopes, settings = set(manifest["oauth_config"]["scopes"]["bot"]), manifest["settings"]
     heard = {event.removeprefix("message.") for event in settings["event_subscriptions"]["bot_events"]}
     assert heard == {"im", "mpim", "channels", "groups"}

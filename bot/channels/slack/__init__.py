@@ -1,0 +1,3 @@
+"""Slack. Only `platform` can be imported without loading its SDK."""
+
+PLATFORM = "slack"

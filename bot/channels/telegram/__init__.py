@@ -1,0 +1,3 @@
+"""Telegram. Only `platform` can be imported without loading its SDK."""
+
+PLATFORM = "telegram"
