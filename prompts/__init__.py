@@ -1,1 +1,1 @@
-"""Wording as data: every message in both languages, and the models' input templates."""
+"""Wording as data: every message in every language, and the models' input templates."""

@@ -1,4 +1,4 @@
-"""The messages in `messages/*.toml`: one table per key, with `en` and `it`, and `en_one`/`it_one` for one."""
+"""The messages in `messages/*.toml`: a table per key, with `en`, `it` and `es`, and `en_one` etc. for one."""
 
 import tomllib
 from functools import cache
@@ -8,7 +8,14 @@ from typing import Literal, get_args
 
 from babel import Locale
 
-Language = Literal["en", "it"]
+Language = Literal["en", "it", "es"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+
+
+@cache
+def locale_of(language: Language) -> Locale:
+    """Spanish is that of Latin America, which has a decimal point."""
+    return Locale.parse("es_419" if language == "es" else language)
 
 
 @cache
@@ -25,7 +32,7 @@ class _Writer(Formatter):
     """Writes numbers with a language's own decimal and thousands marks."""
 
     def __init__(self, language: Language) -> None:
-        self.locale = Locale(language)
+        self.locale = locale_of(language)
 
     def format_field(self, value: object, format_spec: str) -> str:
         text = format(value, format_spec)
@@ -35,7 +42,7 @@ class _Writer(Formatter):
         return text.translate({ord("."): marks["decimal"], ord(","): marks["group"]})
 
 
-_WRITERS = {language: _Writer(language) for language in get_args(Language)}
+_WRITERS = {language: _Writer(language) for language in LANGUAGES}
 
 
 def say(key: str, language: Language = "en", /, **values: object) -> str:

@@ -474,3 +474,17 @@ def typed_questions(db: sqlite_utils.Database) -> None:
             WHERE kind = 'items';
         CREATE INDEX questions_by_batch ON questions (person, batch);
     """)
+
+
+@migrations()
+def diary(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE notes (
+            id INTEGER PRIMARY KEY,
+            change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+            day TEXT NOT NULL,
+            text TEXT NOT NULL
+        );
+        CREATE INDEX notes_by_change ON notes (change);
+        CREATE INDEX notes_by_day ON notes (day);
+    """)

@@ -8,7 +8,7 @@ from storage.database import Repository, now
 
 Data = TypeVar("Data", covariant=True)
 Other = TypeVar("Other")
-ASIDE = "timezone"  # the kind of question that the bot asks unprompted, which displaces no other
+TIME_ZONE = "timezone"  # the kind of question that the bot asks unprompted, which displaces no other
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class Questions(Repository):
 
     def last(self, to: Addressee) -> Question[str] | None:
         return self.get(
-            self._db.value(f"SELECT max(id) FROM questions WHERE {_THEIRS} AND kind != ?5", *to, ASIDE)
+            self._db.value(f"SELECT max(id) FROM questions WHERE {_THEIRS} AND kind != ?5", *to, TIME_ZONE)
         )
 
     def newest(self, to: Addressee, kind: str, project: int | None) -> Question[str] | None:

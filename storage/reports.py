@@ -59,6 +59,18 @@ class Reports(Repository):
             for r in rows
         ]
 
+    def add_notes(self, change: int, day: date, notes: Sequence[str]) -> None:
+        for text in notes:
+            self._db.insert("notes", change=change, day=day.isoformat(), text=text)
+
+    def notes(self, project: int, day: date) -> list[tuple[str, str]]:
+        """Each with who sent it, oldest first."""
+        sql = (
+            "SELECT (SELECT name FROM people WHERE id = c.person), text FROM notes n"
+            " JOIN standing_changes c ON c.id = n.change WHERE project = ? AND day = ? ORDER BY n.id"
+        )
+        return self._db.rows(sql, project, day.isoformat())
+
     def add_photo(self, change: int, upload: int) -> None:
         self._db.run("INSERT OR IGNORE INTO photos VALUES (?, ?)", change, upload)
 

@@ -7,6 +7,7 @@ from hypothesis import settings
 from bot.demo.tour import SCHEDULE, demo_file
 from engine.models.store import ModelStore
 from engine.plans.reading import read_plan
+from tests.support.site import shared_reader
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the cores are shared out among test processes
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -28,6 +29,11 @@ def matcher(models):
     from engine.matching.matcher import Matcher
 
     return Matcher.load(models)
+
+
+@pytest.fixture(scope="session")
+def message_reader():
+    return shared_reader()
 
 
 @pytest.fixture

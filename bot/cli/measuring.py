@@ -74,6 +74,7 @@ def bench(
 ) -> None:
     """Time the models on this machine, beside plain GPT-2."""
     activities = shared.read_schedule(schedule).activities if schedule else ()
+    from engine.benchmarks.reading import reading
     from engine.benchmarks.speed import Bench
 
     shared.log_progress()
@@ -81,7 +82,9 @@ def bench(
     timed = Bench(store, activities)
     figures = {"device": str(store.device)} | {
         name: round(value, 2)
-        for name, value in (timed.matching() | timed.suggesting() | timed.grid() | timed.voice()).items()
+        for name, value in (
+            timed.matching() | timed.suggesting() | timed.grid() | timed.voice() | reading(store)
+        ).items()
     }
     if as_json:
         return shared.print_json(figures)

@@ -48,13 +48,27 @@ def ranker(output: Output = None, projects: Steps = None, seed: int = 0) -> None
 
 @base.command()
 def scope(output: Output = None, seed: int = 0) -> None:
-    """The judge of whether a task is a whole activity or a part. Rebuild it after the encoder."""
+    """The judge of whole activity or part. Rebuild it after the encoder and the reader."""
+    from engine.language.reader import Reader
+    from engine.language.tagger import Tagger
     from engine.matching.matcher import Matcher
     from engine.training.scope import train_scope
     from engine.training.scope_pairs import examples, written
 
     file, matcher = _file(output, "scope"), Matcher.load(shared.model_store())
-    file.write_bytes(train_scope(matcher.encoder, matcher.lumps, examples(written(), seed)))
+    file.write_bytes(
+        train_scope(
+            matcher.encoder, matcher.lumps, examples(written(Reader(Tagger.load(matcher.store))), seed)
+        )
+    )
+
+
+@base.command()
+def reader(output: Output = None, steps: Steps = None, seed: int = 0) -> None:
+    """The reader of field messages."""
+    from engine.training.reader import STEPS, train_reader
+
+    train_reader(shared.model_store(), _file(output, "reader"), steps or STEPS, seed)
 
 
 @base.command()

@@ -10,6 +10,8 @@ from bot.conversation.committee import weights as committee_weights
 from bot.conversation.field import (
     confirming,
     constraints,
+    corrections,
+    diary,
     drafts,
     items,
     lookaheads,
@@ -22,6 +24,7 @@ from bot.conversation.field import (
     suggestions,
     update,
     update_workbook,
+    work,
 )
 from bot.conversation.grid import exports, objectives, publishing, showing
 from bot.conversation.grid import questions as grid_questions
@@ -63,6 +66,7 @@ COMMANDS: tuple[Command, ...] = (
     Command("review", FIELD, review.review, lambda _, argument: means(argument, "workbook"), matches=True),
     Command("update", FIELD, update.update, update.names_scope),
     Command("digest", FIELD, digests.digest, digests.takes),
+    Command("log", FIELD, diary.log, diary.takes),
     Command("suggest", FIELD, suggestions.suggest, _always, matches=True),
     Command("draft", FIELD, drafts.draft, drafts.takes),
     Command("progress", PLANNER, progress.progress, progress.takes_subject),
@@ -117,6 +121,9 @@ _KINDS: tuple[QuestionKind[Any, Any], ...] = (
     ),
     QuestionKind(FIELD, lookaheads.answer, closes=False, matches=True),
     QuestionKind(FIELD, uploads.answer),
+    QuestionKind(FIELD, corrections.answer_withdraw),
+    QuestionKind(FIELD, work.answer, matches=True),
+    QuestionKind(FIELD, texts.answer_note, matches=True),
     QuestionKind(FIELD, texts.answer_chatter, matches=True),
     QuestionKind(FIELD, texts.answer_doubtful, closes=False),
     QuestionKind(ANYONE, texts.answer_paragraph, matches=True),

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.conversation.display import short
-from bot.conversation.field import questions, reports, review, update
+from bot.conversation.field import constraints, questions, reports, review, update
 from bot.conversation.outcome import Outcome
 from bot.conversation.payloads import Payload
 from bot.conversation.planner import owner_report, progress
@@ -20,10 +20,12 @@ from engine.language.days import monday_of
 from engine.language.model import Facts, Report
 from engine.language.words import means
 from engine.progress.commitments import Commitment, weeks
+from engine.progress.outlook import Outlook
 from engine.refusal import Refusal
 from storage.digests import Digest
 from storage.questions import Question
 
+_OVERDUE_SHOWN = 10
 Reason = Literal[
     "labour", "materials", "equipment", "weather", "prior_work", "information", "inspection", "replanned"
 ]
@@ -84,7 +86,19 @@ def reminder(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     }
     waiting = [name for name, count in counts.items() if count]
     text = "\n".join(turn.say(f"digest.awaits_{name}", count=counts[name]) for name in waiting)
-    return Reply(text, Ask(Reminder(), [turn.options(*waiting)], typed=False)) if waiting else []
+    overdue = [
+        each for each in Outlook(ledger_of(turn), turn.today).constraints if each.is_overdue(turn.today)
+    ]
+    lines = [
+        turn.say("constraints.overdue"),
+        *(f"⛔ {constraints.line(turn, each)}" for each in overdue[:_OVERDUE_SHOWN]),
+    ]
+    replies = [Reply("\n".join(lines))] if overdue else []
+    return (
+        [*replies, Reply(text, Ask(Reminder(), [turn.options(*waiting)], typed=False))]
+        if waiting
+        else replies
+    )
 
 
 def answer_reminder(turn: Turn, _: Question[Reminder], answer: Literal["review", "progress"]) -> Outcome:

@@ -19,6 +19,7 @@ class Payload(BaseModel):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if "kind" in vars(cls):
+            assert cls.kind not in KINDS, f"two payloads are called {cls.kind}"
             KINDS[cls.kind] = cls
 
     @property

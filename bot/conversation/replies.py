@@ -17,7 +17,7 @@ class Option:
 class Ask:
     payload: Payload
     rows: Sequence[Sequence[Option]] = ()
-    typed: bool = True  # False for a handy button, such as Undo, that must not capture the next message
+    typed: bool = True  # if False, as for Undo, typed answers reach it only until the next question
     batch: str = ""  # to take the place of a question among several
 
 

@@ -1,5 +1,6 @@
 """Takes a message to its handler. Buttons, files, commands and answers come before any free text."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +11,7 @@ from bot.conversation.admin import invitations
 from bot.conversation.admin.time_zones import WhichZone
 from bot.conversation.field import photos, update, voice
 from bot.conversation.history import Asked
-from bot.conversation.kinds import QuestionKind
+from bot.conversation.kinds import Command, QuestionKind
 from bot.conversation.outcome import Close, Job, Outcome, Within
 from bot.conversation.roles import ANYONE, FIELD, Roles
 from bot.conversation.routing import texts
@@ -39,6 +40,16 @@ def projects_named(turn: Turn) -> set[int | None]:
         *history.waiting(turn)[:1],
     ]
     return {turn.project_id, *(each.project for each in questions if each)}
+
+
+def needs_reader(turn: Turn) -> bool:
+    """Buttons, files, commands and numbers are answered without it."""
+    message, text = turn.message, turn.message.text.strip()
+    if message.attachment:
+        return message.attachment.kind in ("voice", "photo")
+    if message.press or message.scheduled or not text or text.isdecimal() or invitations.code_in(text):
+        return False
+    return not _command(turn, text)
 
 
 def route(turn: Turn, upload: int | None) -> Route:
@@ -88,11 +99,13 @@ def _spoken(turn: Turn, text: str) -> Outcome:
     return Within(answer.turn, answer.run()) if answer else texts.take(turn, text, site_only=True)
 
 
+def _command_word(text: str) -> Command | None:
+    word = plain(first_word(text.removeprefix("/"))[0])
+    return next((each for each in actions.COMMANDS if word in spellings(f"commands.{each.name}_words")), None)
+
+
 def _command(turn: Turn, text: str) -> Route | None:
-    word, argument = first_word(text.removeprefix("/"))
-    command = next(
-        (c for c in actions.COMMANDS if plain(word) in spellings(f"commands.{c.name}_words")), None
-    )
+    command, argument = _command_word(text), first_word(text.removeprefix("/"))[1]
     if command and (text.startswith("/") or not argument or command.takes(turn, argument)):
         return Route(turn, command.roles, partial(command.handle, turn, argument), command.matches)
     return None
@@ -142,8 +155,11 @@ def _in_the_background(turn: Turn, text: str) -> list[Asked | None]:
 
 
 def _button_named(question: Asked, text: str) -> str | None:
-    labels = question.options.items()
-    return next((value for value, label in labels if plain(text) == plain(label) or means(text, value)), None)
+    """A count at the end of a label need not be typed."""
+    for value, label in question.options.items():
+        if plain(text) in (plain(label), plain(re.sub(r" \(\d+\)$", "", label))) or means(text, value):
+            return value
+    return None
 
 
 def _button(turn: Turn, question: Asked, value: str) -> Route:

@@ -8,12 +8,12 @@ from functools import partial
 
 from bot.conversation import actions
 from bot.conversation.admin import invitations
-from bot.conversation.field import linking
+from bot.conversation.field import work
 from bot.conversation.outcome import Later, Outcome, Within, waited_for
 from bot.conversation.posting import Outdated, post, queue
 from bot.conversation.replies import Reply
 from bot.conversation.roles import ANYONE
-from bot.conversation.router import Route, projects_named, route
+from bot.conversation.router import Route, needs_reader, projects_named, route
 from bot.conversation.turn import Turn
 from bot.messages import INCOMING, Incoming
 from bot.runtime.floods import MOST_WAITING, Allowance
@@ -45,14 +45,17 @@ class Conversation:
 
     def read_ahead(self, waiting: Sequence[Received]) -> None:
         """Has the model read the tasks of all these messages in one call. A wrong guess costs only time."""
-        tasks = []
         with suppress(Exception):  # each message's own turn will meet the same fault, and deal with it
-            for message in (INCOMING.validate_json(each.message) for each in waiting):
-                turn = self._turn(message) if message.text else None
-                if turn and turn.version and self._is_open(turn) and (index := turn.opened.index):
-                    with suppress(Refusal):
-                        tasks += [(index, text) for text in linking.likely_tasks(turn, message.text)]
-            if tasks:
+            messages = [INCOMING.validate_json(each.message) for each in waiting]
+            turns = [self._turn(each) for each in messages if 0 < len(each.text) <= work.MAX_TASK]
+            ready = [t for t in turns if t and t.version and self._is_open(t) and t.opened.index]
+            if ready and self.workshop.loaded.has("reader"):
+                self.workshop.loaded.reader.read_ahead([turn.message.text.strip() for turn in ready])
+                tasks = [
+                    (self.workshop.index(turn.opened), report.task)
+                    for turn in ready
+                    for report in turn.read(turn.message.text.strip()).reports
+                ]
                 self.workshop.loaded.matcher.read_ahead(tasks)
 
     def turn_away(self, message: Incoming) -> None:
@@ -166,6 +169,8 @@ class Conversation:
             if other.belongs and not self._is_open(other):
                 # A failure is left to the handlers that need the schedule, so that a new one can be sent.
                 yield Later("loading", partial(_open, other))
+        if not self.workshop.loaded.has("reader") and needs_reader(turn):
+            yield Later("loading", partial(_load_reader, turn))
         with self.store.reading():
             chosen = plan(turn)
             chosen.turn.require(chosen.roles)
@@ -178,6 +183,11 @@ class Conversation:
 
 def _open(turn: Turn) -> Outcome:
     _ = turn.opened
+    return []
+
+
+def _load_reader(turn: Turn) -> Outcome:
+    _ = turn.workshop.loaded.reader
     return []
 
 

@@ -13,6 +13,7 @@ from bot.conversation.replies import Ask, Option, Reply
 from bot.conversation.roles import ADMIN, ANYONE, FIELD, ROLES, Roles
 from bot.messages import Incoming
 from bot.runtime.workshop import OpenSchedule, Workshop
+from engine.language.model import Intent, Reading
 from engine.language.words import language_of
 from engine.refusal import Refusal
 from prompts.catalog import Language, say
@@ -105,6 +106,11 @@ class Turn:
             raise Refusal("schedules.none_yet")
         return self.workshop.open(project, self.version)
 
+    def read(self, text: str, intent: Intent | None = None) -> Reading:
+        """It calls a model."""
+        today = self.today if self.chosen else self.message.sent_at.date()
+        return self.workshop.loaded.reader.read(text, today, intent)
+
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(ZoneInfo(self.project.timezone))
 
@@ -134,6 +140,10 @@ class Turn:
 
     def undoable(self, text: str, change: int) -> Reply:
         return Reply(text, Ask(Done(change=change), [self.options("undo")], typed=False))
+
+    def changing_subject(self, text: str) -> Reply:
+        """A reply about other work, after which a bare "70%" is no longer about the last task."""
+        return Reply(text, Ask(Done(), typed=False))
 
     def record(self, kind: str, subject: str) -> int:
         """Inside a write. Starts a change, on which the rows that it stores will hang."""

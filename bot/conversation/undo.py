@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.conversation import history
 from bot.conversation.committee import undoing
-from bot.conversation.field import effects, review
+from bot.conversation.field import effects, review, update
 from bot.conversation.field.items import Items
 from bot.conversation.field.offers import present
 from bot.conversation.outcome import Close, Outcome, Within
@@ -30,7 +30,7 @@ def _latest(turn: Turn, subject: str) -> Change | None:
         named = means(subject, change.kind) or all(
             word in plain(change.subject) for word in plain(subject).split()
         )
-        if named:
+        if named and change.kind != update.OWN_LINK:
             # One undo too many must not take the whole project's schedule away.
             return change if subject or change.kind != "schedule" or _just_asked(turn, change) else None
     return None

@@ -8,7 +8,7 @@ from engine.speech import whisper
 
 def base_models() -> dict[str, str | None]:
     """Each model's name, and the fingerprint that its adapter expects. Whisper has no adapter."""
-    adapters = map(Adapter.shipped, ("encoder", "gpt2", "grid"))
+    adapters = map(Adapter.shipped, ("encoder", "gpt2", "grid", "reader"))
     return {**{adapter.base: adapter.fingerprint for adapter in adapters}, whisper.BASE: None}
 
 

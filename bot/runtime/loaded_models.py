@@ -11,6 +11,7 @@ from engine.models.store import ModelStore
 if TYPE_CHECKING:
     from engine.grid.project_scorer import BaseReader, ProjectScorer
     from engine.grid.scorer import Scorer
+    from engine.language.reader import Reader
     from engine.matching.matcher import Matcher
     from engine.progress.scope_model import ScopeModel
     from engine.speech.whisper import Listener
@@ -19,9 +20,11 @@ T = TypeVar("T")
 
 
 class LoadedModels:
-    def __init__(self, store: ModelStore, matcher: "Matcher | None", scorer: "Scorer | None") -> None:
+    def __init__(
+        self, store: ModelStore, matcher: "Matcher | None", scorer: "Scorer | None", reader: "Reader | None"
+    ) -> None:
         self._store = store
-        self._models: dict[str, Any] = {"matcher": matcher, "scorer": scorer}
+        self._models: dict[str, Any] = {"matcher": matcher, "scorer": scorer, "reader": reader}
         self._loading = threading.Lock()  # transformers can neither be imported nor load on two threads
 
     def _once(self, name: str, load: Callable[[], T]) -> T:
@@ -41,6 +44,16 @@ class LoadedModels:
             return Matcher.load(self._store)
 
         return self._once("matcher", load)
+
+    @property
+    def reader(self) -> "Reader":
+        def load() -> "Reader":
+            from engine.language.reader import Reader
+            from engine.language.tagger import Tagger
+
+            return Reader(Tagger.load(self._store))
+
+        return self._once("reader", load)
 
     @property
     def scope_model(self) -> "ScopeModel":
@@ -74,7 +87,7 @@ class LoadedModels:
 
             return BaseReader(self._store)
 
-        reader = self._once("reader", load)
+        reader = self._once("base_reader", load)
         from engine.grid.project_scorer import ProjectScorer
 
         return ProjectScorer(criteria, reader, self.scorer if criteria == built_in() else None, stored)

@@ -10,7 +10,6 @@ from bot.channels.platforms import in_use
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.conversation import actions
 from bot.conversation.admin import invitations
-from bot.conversation.admin.language import LANGUAGES
 from bot.conversation.session import Conversation
 from bot.runtime import clock
 from bot.runtime.home import only_one, open_store
@@ -20,8 +19,9 @@ from bot.runtime.postman import Postman
 from bot.runtime.worker import Worker
 from bot.runtime.workshop import Workshop
 from bot.settings import Settings
+from engine.language.words import plain
 from engine.refusal import Refusal
-from prompts.catalog import say
+from prompts.catalog import LANGUAGES, say
 from storage.people import Invitation
 from storage.store import Store
 
@@ -29,9 +29,13 @@ _SECONDS_TO_FINISH = 10
 
 
 def _menu() -> Menu:
+    """Telegram takes no accents in a command."""
     return {
         language: [
-            (say(f"commands.{c.name}_words", language).split(",")[0], say(f"commands.{c.name}", language))
+            (
+                plain(say(f"commands.{c.name}_words", language).split(",")[0]),
+                say(f"commands.{c.name}", language),
+            )
             for c in actions.COMMANDS
         ]
         for language in LANGUAGES

@@ -22,6 +22,7 @@ from storage.store import Store
 
 if TYPE_CHECKING:
     from engine.grid.scorer import Scorer
+    from engine.language.reader import Reader
     from engine.matching.index import ScheduleIndex
     from engine.matching.matcher import Matcher
     from engine.suggesting.suggester import Suggester
@@ -59,16 +60,17 @@ class Workshop:
         keep_vectors: bool = True,
         matcher: "Matcher | None" = None,
         scorer: "Scorer | None" = None,
+        reader: "Reader | None" = None,
     ) -> None:
         self._store, self.models, self._keep_vectors = store, models, keep_vectors
-        self.loaded = LoadedModels(models, matcher, scorer)
+        self.loaded = LoadedModels(models, matcher, scorer, reader)
         self._open: OrderedDict[int, OpenSchedule] = OrderedDict()
         self._opening = threading.Lock()
 
     def warm_up_steps(self) -> list[Callable[[], object]]:
         """What would otherwise keep the first messages waiting, the likeliest first."""
         projects, grids = self._store.projects.lately_active(), self._store.grids
-        steps: list[Callable[[], object]] = [lambda: self.loaded.scope_model]
+        steps: list[Callable[[], object]] = [lambda: (self.loaded.scope_model, self.loaded.reader)]
         steps += [partial(self._warm_up_schedule, project) for project in projects]
         if any(map(grids.has_draft, projects)):
             steps.append(lambda: self.loaded.scorer.score(["warm up"]))
@@ -112,11 +114,17 @@ class Workshop:
     def can_match(self, opened: OpenSchedule) -> bool:
         """Whether a match would be quick. Many links are new when a whole look-ahead was just accepted."""
         unread = self._store.tasks.decisions_after(opened.project, opened.links_read)
-        return bool(opened.index) and self.loaded.has("scope") and unread <= _FEW_LINKS
+        return (
+            bool(opened.index)
+            and self.loaded.has("scope")
+            and self.loaded.has("reader")
+            and unread <= _FEW_LINKS
+        )
 
     def prepare(self, opened: OpenSchedule) -> None:
         """Does what `can_match` is waiting for."""
         self._judge(opened)
+        self.loaded.reader.read_ahead([])
         self.match(opened, [])
 
     def _judge(self, opened: OpenSchedule) -> Judge:
@@ -181,12 +189,6 @@ class Workshop:
         matches = self.loaded.matcher.match(self.index(opened), queries, links, learned, limit)
         opened.links_read = newest
         return matches
-
-    def idle_lines(self, opened: OpenSchedule, lines: Sequence[str]) -> frozenset[str]:
-        """Those that the matcher takes for small talk. Few are even ranked."""
-        suspects = self.loaded.matcher.may_be_chatter(self.index(opened), lines)
-        matches = self.match(opened, list(map(Query, suspects))) if suspects else []
-        return frozenset(line for line, match in zip(suspects, matches, strict=True) if match.chatter)
 
     def suggester(self, opened: OpenSchedule) -> "Suggester":
         matcher = self.loaded.with_gpt2

@@ -10,7 +10,7 @@ from prompts.catalog import catalog
 
 MAX_REASON = 600
 NUMBER = r"\d{1,6}(?:[.,]\d+)?|[.,]\d+"
-_BEFORE_REASON = re.compile(r"(?i)(?:[:–—-]|because\b|perch[eéè]'?(?!\w))\s*")
+_BEFORE_REASON = re.compile(r"(?i)(?:[:–—-]|because\b|porque\b|perch[eéè]'?(?!\w))\s*")
 
 
 def number(text: str) -> float | None:

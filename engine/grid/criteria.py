@@ -2,19 +2,21 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import get_args
 
 from engine.grid.model import Criterion, Wording
 from engine.grid.objectives import objectives
 from prompts.catalog import Language, say
 
+# Criteria are compared with stored ones, so they keep to these. Other readers get English.
+_STORED: tuple[Language, ...] = ("en", "it")
+
 
 def in_every_language(text: str) -> Wording:
-    return dict.fromkeys(get_args(Language), text)
+    return dict.fromkeys(_STORED, text)
 
 
 def worded(key: str) -> Wording:
-    return {language: say(key, language) for language in get_args(Language)}
+    return {language: say(key, language) for language in _STORED}
 
 
 def built_in() -> tuple[Criterion, ...]:

@@ -9,12 +9,25 @@ Wording = dict[str, str]  # by language
 EditKind = Literal["exclude", "include", "label", "pin", "unpin", "merge", "drop", "restore", "add", "total"]
 
 
+class _OrEnglish(Wording):
+    """Gives English for a language that it lacks, without storing it."""
+
+    def __missing__(self, language: str) -> str:
+        if language == "en":
+            raise KeyError(language)
+        return self["en"]
+
+
 @dataclass(frozen=True, slots=True)
 class Criterion:
     code: str
     name: Wording
     description: Wording
     group: Wording
+
+    def __post_init__(self) -> None:
+        for part in ("name", "description", "group"):
+            object.__setattr__(self, part, _OrEnglish(getattr(self, part)))
 
 
 @dataclass(frozen=True, slots=True)

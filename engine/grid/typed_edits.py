@@ -9,8 +9,8 @@ from engine.grid.reading.sentences import clean
 from engine.language.words import first_word, means, plain, spellings
 
 MAX_EDIT = 600
-_UNIT = r"\s*(?:(?P<points>p(?:oin)?ts?\b|punt[io]\b)|%|percent\b|per ?cento\b)"
-_NUMBER = r"(?:(?:at|to|al?|=)\s*)?(?P<number>\d{1,3}(?:[.,]\d+)?)(?!\d)"
+_UNIT = r"\s*(?:(?P<points>p(?:oin)?ts?\b|punt(?:i|os?)\b)|%|percent\b|per ?cento\b|por ciento\b)"
+_NUMBER = r"(?:(?:at|to|al?|en|=)\s*)?(?P<number>\d{1,3}(?:[.,]\d+)?)(?!\d)"
 _PIN = re.compile(rf"(?i){_NUMBER}(?:{_UNIT})?[\s:,;–-]*(?P<reason>.*)")
 _ADD = re.compile(rf"(?i)(?P<name>.{{2,100}}?)[\s:,]+{_NUMBER}(?:{_UNIT}|(?=\s*:|$))[\s:,;–-]*(?P<reason>.*)")
 
@@ -49,7 +49,7 @@ def _sections(grid: Grid, kind: EditKind, text: str) -> Edit | None:
 
 
 def _label(grid: Grid, kind: EditKind, text: str) -> Edit | None:
-    if not (found := re.fullmatch(r"(?i)(?:sentence |frase )?#?(\d{1,5})[\s:]+(?:as |come )?(.+)", text)):
+    if not (found := re.fullmatch(r"(?i)(?:sentence |frase )?#?(\d{1,5})[\s:]+(?:as |com[eo] )?(.+)", text)):
         return None
     codes, rest = leading_codes(grid, found[2])
     sentence = next((each for each in grid.evidence if each.number == int(found[1])), None)
@@ -77,18 +77,18 @@ def _with_reason(grid: Grid, kind: EditKind, text: str) -> Edit | None:
 
 def _merge(grid: Grid, kind: EditKind, text: str) -> Edit | None:
     codes, rest = _rows(grid, text)
-    return Edit(kind, codes, name=re.sub(r"(?i)^(?:as|into|come|in) ", "", rest)[:100]) if codes else None
+    return Edit(kind, codes, name=re.sub(r"(?i)^(?:as|into|com[eo]|in) ", "", rest)[:100]) if codes else None
 
 
 def _add(grid: Grid, kind: EditKind, text: str) -> Edit | None:
-    word, rest = first_word(re.sub(r"(?i)^(?:a|the|un|il) ", "", text))
+    word, rest = first_word(re.sub(r"(?i)^(?:a|the|un|il|el) ", "", text))
     if not means(word.rstrip(":"), "criterion") or not (found := _ADD.fullmatch(rest)):
         return None
     return Edit(kind, amount=_percent(grid, found), name=found["name"], reason=found["reason"])
 
 
 def _total(_: Grid, kind: EditKind, text: str) -> Edit | None:
-    found = re.fullmatch(r"(?i)(?:\D{1,20} )?(\d{1,4})(?: ?(?:p(?:oin)?ts|punti))?\.?", text)
+    found = re.fullmatch(r"(?i)(?:\D{1,20} )?(\d{1,4})(?: ?(?:p(?:oin)?ts|punti|puntos))?\.?", text)
     return Edit(kind, amount=int(found[1])) if found else None
 
 

@@ -16,6 +16,7 @@ Place = Mapping[str, frozenset[str]]  # a kind, such as "level", and its values
 LOOSE = "loose"  # numbers and letters that do not say what they count: "Fit-out 12", "B1 CD"
 _KINDS = known.THING_KINDS | known.PURE_KINDS
 _LONGEST_RANGE = 120
+_LOOK_BACK = 40  # characters, so that time grows no faster than the text
 
 _UNIT = (
     r"(?!\s?(?:[%\"”'°]|x\s?\d|[.,:]\d|(?:percent|pct|mm|cm|m|m2|m3|ft|feet|inch|inches|lf|sf|cy|yds?|yards"
@@ -42,6 +43,7 @@ _DIRECTION = re.compile(rf"\b({'|'.join(known.DIRECTIONS)})(?:[ -]?bound)?\b")
 _BARE_NUMBER = re.compile(rf"(?<![\w./$-])(?<!\bat )\d{{1,3}}[a-z]?\b{_UNIT}(?!/\d)")
 _BARE_LETTERS = re.compile(r"(?<![\w'’./&-])(?:[a-h](?:[/&][a-h])*|ab|bc|cd|ef)(?![\w'’/&]|[.-]\w)")
 _FINISH_GRADE = re.compile(r"level [45] finish\b(?! [a-z])|(?<=skim to )level [45]")  # of drywall; no floor
+_ON = re.compile(r"\bon (?:the )?$")
 _WORD = re.compile(r"\b[a-z]+")
 
 
@@ -93,10 +95,10 @@ class _Scan:
             return _value(re.sub(rf"^{word[0]}[lv]?-?(?=\d)", "", written))
 
         values, end = [(first[1] or "") + bare(first[2])], first.end()
-        while more := _NEXT_VALUE.match(self.rest, end):
+        while len(values) < _LONGEST_RANGE and (more := _NEXT_VALUE.match(self.rest, end)):
             value = bare(more[2])
             spaced_dash = more[0].startswith((" - ", ", ")) and re.match(
-                r" [a-z]{3}", self.rest[more.end() :]
+                r" [a-z]{3}", self.rest[more.end() : more.end() + 4]
             )
             if value[0].isdigit() != values[-1][-1].isdigit() or spaced_dash or self._is_article(more):
                 break
@@ -109,9 +111,10 @@ class _Scan:
     def _is_article(self, match: re.Match[str]) -> bool:
         """Tells "pour a slab" and "area y zona" from "Area A slab"."""
         start, end = match.span(2)
-        word_follows = re.match(r" (?!and\b|to\b|y\b|is\b)[a-z]{2}", self.rest[end:])
+        word_follows = re.match(r" (?!and\b|to\b|y\b|is\b)[a-z]{2}", self.rest[end : end + 5])
         lower_case = self.text[start:end] in ("a", "y", "e", "o", "i", "w")
-        after_place = self.rest[:start].split()[-1:] and self.rest[:start].split()[-1] in known.PURE_KINDS
+        before = self.rest[max(start - _LOOK_BACK, 0) : start].split()
+        after_place = before and before[-1] in known.PURE_KINDS
         return bool(word_follows and lower_case and not (after_place and match[2] in "ae"))
 
 
@@ -196,7 +199,9 @@ class Gazetteer:
             scan.found("level", [_value(match[1])], match.span(), match.span())
         for match in _ORDINALS_FIRST.finditer(scan.rest):
             # With no word after it, "3rd" and "on third" are floors, but "lids first" is not.
-            bare = match[1][0].isdigit() or re.search(r"\bon (?:the )?$", scan.rest[: match.start()])
+            bare = match[1][0].isdigit() or _ON.search(
+                scan.rest, max(match.start() - _LOOK_BACK, 0), match.start()
+            )
             kind = self._kind(match[2]) if match[2] else "level" if bare else None
             if kind and (kind in known.PURE_KINDS.values() or kind in _KINDS.values()):
                 values = [re.sub(r"\D", "", _value(each)) for each in re.findall(rf"\b{_ORDINAL}", match[1])]
@@ -207,7 +212,7 @@ class Gazetteer:
             if scan.rest[word.start()] == "\0" or not _FIRST_VALUE.match(scan.rest, word.end()):
                 continue
             kind = self._kind(word[0]) or (_DEFAULT_PREFIXES.get(word[0]) if prefixes else None)
-            values, end = scan.values_after(word[0], word.end())
+            values, end = scan.values_after(word[0], word.end()) if kind else ([], 0)
             if not kind or not values:
                 continue
             short = len(word[0]) < 3 and word[0] not in _KINDS
@@ -232,7 +237,9 @@ class Gazetteer:
         for match in _BARE_NUMBER.finditer(scan.rest):
             scan.found(LOOSE, [_value(match[0])], match.span(), match.span())
         for match in _BARE_LETTERS.finditer(scan.rest):
-            after_place = scan.rest[: match.start()].rstrip(" -/,").endswith("\0")
+            after_place = (
+                scan.rest[max(match.start() - _LOOK_BACK, 0) : match.start()].rstrip(" -/,").endswith("\0")
+            )
             written = scan.text[match.start() : match.end()]
             word_follows = re.match(r" [a-z]", scan.rest[match.end() :])
             is_word = match[0] in ("a", "e") and word_follows and (written.islower() or not after_place)

@@ -3,7 +3,7 @@
 from functools import cache
 
 from engine.language.text import fold
-from prompts.catalog import Language, catalog
+from prompts.catalog import LANGUAGES, Language, catalog
 
 
 def plain(text: str) -> str:
@@ -27,4 +27,4 @@ def first_word(text: str) -> tuple[str, str]:
 
 
 def language_of(code: str) -> Language:
-    return "it" if code.lower().startswith("it") else "en"
+    return next((each for each in LANGUAGES if code.lower().startswith(each)), "en")

@@ -13,7 +13,7 @@ from scipy.special import softmax
 
 from engine.language.trade_words import content_words, is_small_talk
 from engine.matching.calibration import calibrated
-from engine.matching.encoder import CHATTER, Encoder, OnProgress
+from engine.matching.encoder import Encoder, OnProgress
 from engine.matching.evidence import Evidence, gather, task_words
 from engine.matching.explain import missing_place, reasons
 from engine.matching.gpt2 import Gpt2
@@ -111,15 +111,6 @@ class Matcher:
         """Encodes tasks of any projects together, so that matching each one need not call the model."""
         sentences = [sentence_of((text, ()), index) for index, text in tasks]
         self.encoder.embed_remembered([*sentences, *(w for each in sentences for w in content_words(each))])
-
-    def may_be_chatter(self, index: ScheduleIndex, texts: Sequence[str]) -> list[str]:
-        tasks = read_tasks([(text, ()) for text in texts], index, self.encoder)
-        chatter = self.encoder.labels["package"].index(CHATTER)
-        return [
-            text
-            for text, task in zip(texts, tasks, strict=True)
-            if is_small_talk(task.work) or self.encoder.tag("package", task.vector)[chatter] > 0.5
-        ]
 
     def weigh(
         self, index: ScheduleIndex, queries: Sequence[Query], memory: Memory

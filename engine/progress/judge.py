@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from engine.language.text import stems
+from engine.language.text import normalise, stems
 from engine.plans.model import Activity
 from engine.progress.model import WHOLE, Scope
 from engine.progress.twins import Twins
@@ -27,6 +27,7 @@ class Link:
     context: tuple[str, ...] = ()
     percent: float | None = None
     task: int = 0  # none for a task that is not stored yet
+    remark: str = ""  # what was said beside its finish
 
 
 def _prior(link: Link) -> float:
@@ -43,7 +44,10 @@ class Judge:
 
     def scopes(self, links: Sequence[Link], choices: Sequence[tuple[Link, float | None]] = ()) -> list[Scope]:
         """`choices` are the shares that people gave, oldest first. They hold for the same words at a twin."""
-        pairs = [(self._words(link), self.twins.of_activity(link.activity)) for link in links]
+        pairs = [
+            (f"{self._words(link)} {normalise(link.remark)}".strip(), self.twins.of_activity(link.activity))
+            for link in links
+        ]
         chosen = {self._twin_pattern(link): share for link, share in choices}
         scopes = []
         for link, reading in zip(links, self.model.read(pairs), strict=True):
@@ -64,7 +68,7 @@ class Judge:
 
     def _scope(self, link: Link, reading: "Reading") -> Scope:
         share = min(max(5 * round(20 * reading.share), _LEAST_SHARE), _MOST_SHARE)
-        if self.twins.is_its_name(link.text, link.context, link.activity):
+        if not link.remark and self.twins.is_its_name(link.text, link.context, link.activity):
             return Scope(True, share, certain=True)
         return Scope(reading.whole + _prior(link) >= 0, share)
 

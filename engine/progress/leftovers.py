@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal
 
+from engine.language.words import means
 from engine.progress.history import day_of_work
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Mention, Proposal
@@ -12,6 +13,7 @@ from engine.progress.model import FieldTask, Mention, Proposal
 Reason = Literal[
     "no_progress",
     "held",
+    "rework",
     "promised",
     "later",
     "outside",
@@ -47,6 +49,10 @@ def _last_report(task: FieldTask) -> Mention | None:
 def _without_progress(mention: Mention) -> Reason:
     if mention.facts.blocked or mention.facts.lifts:
         return "held"
+    if mention.facts.rework:
+        return "rework"
+    if means(mention.text, "unchanged"):
+        return "same"
     return "promised" if mention.facts.promised else "no_progress"
 
 

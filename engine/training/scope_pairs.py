@@ -7,17 +7,15 @@ from datetime import date
 from importlib.resources import files
 from random import Random
 
-from engine.language.reading import read_report
+from engine.language.reader import Reader
 from engine.language.text import STOP_WORDS, normalise, stems
 from engine.lexicon.entries import Package, fill, glossary, packages, sections, sequences
 from engine.matching.outline import describe
 from engine.plans.model import Activity
 from engine.progress.twins import Twins
-from engine.refusal import Refusal
 from engine.training.wording import Work, Writer
 
 _FROM_LEXICON = 10_000
-_ANY_DAY = date(2026, 12, 20)
 _SPOTS = (
     "east side",
     "west half",
@@ -29,6 +27,8 @@ _SPOTS = (
     "level 4",
     "lato nord",
 )
+
+_ANY_DAY = date(2026, 6, 10)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,19 +51,17 @@ class Written:
     parts: list[tuple[float, list[tuple[str, ...]]]]
 
 
-def _written(title: str, lists: dict[str, tuple[str, ...]]) -> Written:
+def _written(title: str, lists: dict[str, tuple[str, ...]], reader: Reader) -> Written:
     *headings, name = map(str.strip, title.split(" > "))
     activity = Activity("A", "A1000", name, tuple(headings))
     # A schedule's outline passes over a heading that nearly all its activities share.
     schedule = [activity, Activity("B", "A1010", "Other")]
     twins = Twins(schedule, describe(schedule))
+    reader.read_ahead([message for listed in lists.values() for message in listed])
 
     def readings(message: str) -> tuple[str, ...]:
         """As the chat leaves it, and with its progress words, which a reader may miss."""
-        try:
-            task = read_report(message, _ANY_DAY).task or message
-        except Refusal:
-            task = message
+        task = " ".join(each.task for each in reader.read(message, _ANY_DAY, "work").reports) or message
         return tuple(twins.of_task(each, (), activity) for each in (task, message))
 
     parts = [
@@ -74,10 +72,10 @@ def _written(title: str, lists: dict[str, tuple[str, ...]]) -> Written:
     return Written(twins.of_activity(activity), list(map(readings, lists["whole"])), parts)
 
 
-def written() -> list[Written]:
+def written(reader: Reader) -> list[Written]:
     folder = files("engine.training").joinpath("data", "scopes")
     return [
-        _written(title, lists)
+        _written(title, lists, reader)
         for file in sorted(folder.iterdir(), key=lambda file: file.name)
         if file.name.endswith(".ini")
         for title, lists in sections(file).items()

@@ -62,7 +62,7 @@ def confirmation(warning):
 
 
 PARAGRAPH = "The building shall produce renewable energy, so that the wards use little of it from the grid."
-DOUBTFUL = "posa dei serramenti nelle aule e nella palestra"
+DOUBTFUL = "nuovi serramenti isolanti per le aule della scuola"
 LOOKAHEAD = "Task,Activity ID\n" + "".join(f"Fix sheet {n},A{2 + n % 3}20\n" for n in range(11))
 LOOKAHEAD += "Toolbox talk and crew lunch,\n"
 OLDER = p6_file("Maple", ACTIVITIES, "2026-05-01")
@@ -108,6 +108,7 @@ COMMANDS = [
     Row("/update workbook", PLANNER),
     Row("/digest", FIELD),
     Row("/digest off", FIELD, ("digest",)),
+    Row("/log", FIELD, LINKED),
     Row("/suggest A220", FIELD),
     Row("/draft 2 weeks roof", FIELD),
     Row("/change", FIELD, KNOWN),
@@ -203,6 +204,7 @@ COMMANDS = [
 TALK = [
     Row("drywall level 3", FIELD),
     Row("what's late?", FIELD),
+    Row("rain all morning", FIELD),
     Row("70%", FIELD, LINKED),
     Row("no, 60", FIELD, LINKED),
     Row("yes", FIELD, SURE),
@@ -260,6 +262,9 @@ BUTTONS = [
     Buttons("link", (*SHEET, "review"), FIELD),
     Buttons("link", ("swap the dumpsters",), FIELD),
     Buttons("link", (*FOOTINGS, "F/R/P footings"), FIELD),
+    Buttons("which_reading", ("roof done thursday",), FIELD),
+    Buttons("withdraw", (*LINKED, "scratch that"), FIELD),
+    Buttons("note", ("rain until noon, 12 men on site",), FIELD),
     Buttons("chatter", ("hello",), FIELD),
     Buttons("items", ("A220 board is done, A320 board about half",), FIELD),
     Buttons("items", ("paint walls is done, drywall about half",), FIELD),

@@ -95,3 +95,19 @@ def test_a_slow_import_reports_its_progress_in_the_terminal(tmp_path, matcher, m
     chat = Chat(store, Workshop(store, matcher.store, False, matcher), shown.append, tmp_path)
     chat.attach(File("Maple.csv", SMALL.encode()))
     assert "half way" in shown[0] and "9 activities" in shown[-1]
+
+
+def test_undo_during_an_update_asks_that_step_again(empty_site):
+    admin = empty_site.admin
+    admin.attach("Maple.csv", DATED)
+    step = admin.one("update")
+    admin.one("50%")
+    undone, again = admin.say("undo")
+    assert undone.text.startswith("Withdrawn") and again.text == step.text
+
+
+def test_a_bare_percent_does_not_reach_past_a_search(sam):
+    sam.one("A400 roof membrane")
+    sam.one("yes")
+    sam.one("find paving")
+    assert sam.one("70%").text.startswith("Which task is that for?")

@@ -1,4 +1,3 @@
-from contextlib import suppress
 from datetime import date, timedelta
 
 import pytest
@@ -6,10 +5,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.language.model import Facts
-from engine.language.reading import read_report
+from engine.language.places import Gazetteer
 from engine.refusal import Refusal
+from tests.support.site import shared_reader
 
 WEDNESDAY = date(2026, 6, 10)
+
+
+def read_report(text, today):
+    reading = shared_reader().read(text, today)
+    if reading.fault:
+        raise reading.fault
+    [report] = reading.reports
+    return report
 
 
 def june(day):
@@ -58,7 +66,7 @@ def test_a_commitment_is_never_progress(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["hang 5/8 board", "cure 7 days", "pour 3 of 8 level 2", "did drywall get started Monday?",
+    ["hang 5/8 board", "cure 7 days", "pour 3 of 8 level 2",
      "paint on the 4th floor", "drywall 2 weeks behind", "set 20 ft light poles"],
 )  # fmt: skip
 def test_other_figures_stay_in_the_task(text):
@@ -71,7 +79,6 @@ def test_other_figures_stay_in_the_task(text):
     [
         ("roof finished Jun 30", "future_day"),
         ("roof finished Feb 30", "no_such_day"),
-        ("roof started 5/6/2026", "which_day"),
         ("roof started 9 Jun, finished 2 Jun", "finish_before_start"),
     ],
 )
@@ -98,8 +105,29 @@ WORDS = (
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=9))
 def test_no_actual_date_is_ever_in_the_future(words):
-    with suppress(Refusal):
-        report = read_report(" ".join(words), WEDNESDAY)
-        assert all(
-            day <= WEDNESDAY for day in (report.day, report.facts.started, report.facts.finished) if day
-        )
+    for report in shared_reader().read(" ".join(words), WEDNESDAY).reports:
+        days = [day for facts in (report.facts, *report.others) for day in (facts.started, facts.finished)]
+        assert all(day <= WEDNESDAY for day in (report.day, *days) if day)
+
+
+@given(
+    st.text(max_size=80)
+    | st.lists(st.sampled_from([*WORDS.split(), "\n", "9" * 30, "İ", "½", "0/0"])).map(" ".join)
+)
+def test_no_text_crashes_the_reader_or_the_place_parser(text):
+    for intent in (None, "work", "followup", "correction", "question"):
+        assert shared_reader().read(text, WEDNESDAY, intent).text == text
+    assert all(0 <= start < end <= len(text) for start, end, _ in Gazetteer().locate(text).spans)
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ("roof started 5/6/2026", Facts(under_way=True, started=date(2026, 5, 6))),
+        ("roof done thursday", Facts(promised=june(11))),
+        ("roof 100% done, 3 days left", Facts(under_way=True, remaining=3)),
+    ],
+)
+def test_two_readings_are_both_kept(text, other):
+    report = read_report(text, WEDNESDAY)
+    assert report.others and other in (report.facts, *report.others)

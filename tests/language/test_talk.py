@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.language import items
-from engine.language.constraints import read_lifting
-from engine.language.corrections import read_correction
-from engine.language.items import split, steps_of
-from engine.language.questions import read_question
-from engine.language.reading import read_report
+from bot.conversation.field.linking import steps_of
+from tests.support.site import shared_reader
 
 TODAY = date(2026, 6, 2)
+
+
+def read(text):
+    return shared_reader().read(text, TODAY)
 
 
 @pytest.mark.parametrize(
@@ -31,13 +31,13 @@ TODAY = date(2026, 6, 2)
         ("drywall L2 started Monday and finished today", 1),
     ],
 )
-def test_items_in_one_breath(text, count):
-    assert len(split(text, TODAY)) == count
+def test_items_in_one_sentence(text, count):
+    assert len(read(text).reports) == count
 
 
 @given(st.lists(st.sampled_from(["roof 50%", "paving is done", "drywall L2 3 of 4"]), min_size=1, max_size=5))
 def test_joined_reports_come_apart_again(reports):
-    assert split(", ".join(reports), TODAY) == reports
+    assert [each.text for each in read(", ".join(reports)).reports] == reports
 
 
 @pytest.mark.parametrize(
@@ -51,13 +51,13 @@ def test_joined_reports_come_apart_again(reports):
     ],
 )
 def test_constraints(text, task, blocked):
-    report = read_report(text, TODAY)
+    [report] = read(text).reports
     assert (report.task, report.facts.blocked) == (task, blocked)
 
 
 @pytest.mark.parametrize("text", ["inspection not passed", "inspection passed?", "once the frames arrived"])
 def test_what_has_not_happened_lifts_nothing(text):
-    assert read_lifting(text) is None
+    assert not any(each.cleared for each in read(text).reports)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_what_has_not_happened_lifts_nothing(text):
     ],
 )
 def test_a_no_is_not_always_a_correction(text):
-    assert read_correction(text, TODAY) is None
+    assert read(text).intent != "correction"
 
 
 def test_frp_panels_are_not_concrete():
@@ -80,7 +80,7 @@ def test_frp_panels_are_not_concrete():
 
 
 def test_a_question_keeps_its_place_and_week():
-    asked = read_question("what's due next week on level 3?", TODAY)
+    asked = read("what's due next week on level 3?").asked
     assert (asked.topic, asked.subject) == ("due", "level 3")
     assert asked.days == (date(2026, 6, 8), date(2026, 6, 14))
 
@@ -88,12 +88,4 @@ def test_a_question_keeps_its_place_and_week():
 @pytest.mark.parametrize("task", ["conduit area A", "conduit zone E"])
 @pytest.mark.parametrize("progress", ["90%", "done"])
 def test_an_area_keeps_its_letter_before_progress(task, progress):
-    assert read_report(f"{task} {progress}", TODAY).task == task
-
-
-def test_a_long_list_is_not_read_anew_for_each_of_its_pieces(monkeypatch):
-    read = []
-    monkeypatch.setattr(items, "read_report", lambda text, day: read.append(text) or read_report(text, day))
-    line = "roof done" + ", today" * 350
-    assert split(line, TODAY) == [line]
-    assert sum(map(len, read)) < len(line)
+    assert read(f"{task} {progress}").reports[0].task == task

@@ -35,7 +35,7 @@ def hold(_turn):
 
 
 if __name__ == "__main__":
-    linking.take_tasks = planted(linking.take_tasks, crash)
+    linking.take_reports = planted(linking.take_reports, crash)
     voice._transcribed = planted(voice._transcribed, hold)
     schedules.take = planted(schedules.take, hold)
     main()

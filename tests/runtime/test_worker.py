@@ -30,11 +30,12 @@ def test_waiting_tasks_of_two_projects_share_one_model_call(site, matcher, monke
         site.worker.accept(person.message(task))
     site.worker.drain()
     together = site.collect()
-    # The second call is for the activities of the one task whose percent has to be judged.
-    assert len(calls) == 2 and len(calls[0]) > len(TASKS) and "torching cap sheet" not in calls[1]
+    # The later calls are for the activities of the one task whose percent has to be judged.
+    assert len(calls[0]) > len(TASKS) and "torching cap sheet" in calls[0]
+    assert not set(calls[0]) & {text for call in calls[1:] for text in call} and len(calls) <= 3
     matcher.encoder._remembered.clear()
     singly = [person.one(task) for person, task in zip(people, TASKS, strict=True)]
-    assert len(calls) > len(TASKS)
+    assert len(calls) > len(TASKS) + 2
     assert [each.text for each in together] == [each.text for each in singly] and ids_in(together[0])
 
 

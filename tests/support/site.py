@@ -4,6 +4,7 @@ import itertools
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache
 
 from bot.conversation.admin import invitations
 from bot.conversation.session import Conversation
@@ -11,6 +12,7 @@ from bot.messages import Attachment, Incoming
 from bot.runtime.postman import outgoing
 from bot.runtime.worker import Worker
 from bot.runtime.workshop import Workshop
+from engine.models.store import ModelStore
 from storage.people import Invitation
 from storage.store import Store
 
@@ -26,6 +28,14 @@ A400,Envelope,Roof Membrane
 A500,Sitework,Asphalt Paving
 """
 CODE = re.compile(r"(?:[A-Z2-9]{4}-){3}[A-Z2-9]{4}")
+
+
+@cache
+def shared_reader():
+    from engine.language.reader import Reader
+    from engine.language.tagger import Tagger
+
+    return Reader(Tagger.load(ModelStore()))
 
 
 @dataclass
@@ -48,7 +58,13 @@ class Site:
 
     def restart(self):
         self.store = Store(self.home / "tieback.db")
-        self.workshop = Workshop(self.store, self._matcher.store, matcher=self._matcher, scorer=self._scorer)
+        self.workshop = Workshop(
+            self.store,
+            self._matcher.store,
+            matcher=self._matcher,
+            scorer=self._scorer,
+            reader=shared_reader(),
+        )
         self.worker = Worker(Conversation(self.store, self.workshop, lambda: None), ["test"])
 
     def person(self, name, language="en"):

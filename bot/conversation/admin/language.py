@@ -5,9 +5,7 @@ from bot.conversation.replies import Reply
 from bot.conversation.turn import Turn
 from engine.language.words import means
 from engine.refusal import Refusal
-from prompts.catalog import Language, say
-
-LANGUAGES: tuple[Language, ...] = ("en", "it")
+from prompts.catalog import LANGUAGES, say
 
 
 def set_language(turn: Turn, argument: str) -> Outcome:

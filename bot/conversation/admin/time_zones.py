@@ -6,13 +6,13 @@ from bot.conversation.payloads import Payload, Text
 from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.shared.projects import zone_named
 from bot.conversation.turn import Turn
-from storage.questions import ASIDE, Question
+from storage.questions import TIME_ZONE, Question
 
 _SECONDS_TO_TYPE = 86_400
 
 
 class WhichZone(Payload):
-    kind = ASIDE
+    kind = TIME_ZONE
     until: float  # a typed name counts until then
 
 

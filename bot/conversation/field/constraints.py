@@ -5,6 +5,7 @@ from typing import Literal
 
 from bot.conversation.display import short
 from bot.conversation.field import linking, reports
+from bot.conversation.field.offers import owed
 from bot.conversation.field.subject import receipt, subject
 from bot.conversation.outcome import Outcome
 from bot.conversation.payloads import Payload
@@ -12,7 +13,8 @@ from bot.conversation.replies import Ask, Reply, in_rows, numbers
 from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from engine.documents.formats import day
-from engine.language.constraints import Lifting, cause_in
+from engine.language import vocabulary
+from engine.language.constraints import cause_key, what_is_cleared
 from engine.language.model import Facts, Report
 from engine.language.text import stems
 from engine.progress.constraints import Constraint, open_constraints
@@ -33,7 +35,7 @@ def line(turn: Turn, constraint: Constraint) -> str:
     return turn.say(
         "constraints.line",
         task=short(constraint.task.text, 60),
-        cause=short(constraint.cause, 80),
+        cause=short(constraint.cause, 80) + owed(turn, said.facts),
         by=said.by,
         date=day(said.sent, turn.language, year=False),
     )
@@ -45,20 +47,21 @@ def _words_of(turn: Turn, constraint: Constraint) -> frozenset[str]:
     return stems(" ".join((constraint.cause, constraint.task.label, *names)))
 
 
-def lift(turn: Turn, text: str, lifting: Lifting) -> Outcome | None:
-    """None if it lifts nothing, and so may be news of a task."""
-    about, held = stems(lifting.about), open_constraints(ledger_of(turn).tasks)
-    near = [each for each in held if lifting.outright or about & stems(cause_in(each.cause) or each.cause)]
-    exact = [each for each in near if about <= _words_of(turn, each)]
+def lift(turn: Turn, report: Report) -> Outcome | None:
+    """None if it lifts nothing, and so is news of a task."""
+    words, held = f"{report.task} {report.cleared}", open_constraints(ledger_of(turn).tasks)
+    about, outright = what_is_cleared(words), vocabulary.has(report.text, "unblocked")
+    of_cause = [each for each in held if outright or not about or about & cause_key(each.cause)]
+    exact = [each for each in of_cause if about <= _words_of(turn, each)]
     if (turn.message.reply_to or not about) and (spoken_of := subject(turn)):
         exact = [each for each in exact if each.task.id == spoken_of.data.task] or exact
     if len(exact) == 1:
-        return lambda: _lift(turn, exact[0], text)
-    if not near:
-        if lifting.outright:
-            raise Refusal("constraints.none")
-        return None
-    return _which(turn, (exact or near)[-_OFFERED:], text, lifting.outright)
+        return lambda: _lift(turn, exact[0], report.text)
+    # "Roof passed" may end a wait for the roof's inspection, and "roof membrane arrived" need not.
+    near = of_cause or [each for each in held if about <= _words_of(turn, each)]
+    if not near and (outright or not report.task):
+        raise Refusal("constraints.none")
+    return _which(turn, (exact or near)[-_OFFERED:], report.text, outright) if near else None
 
 
 def _which(turn: Turn, held: Sequence[Constraint], text: str, outright: bool) -> Reply:
@@ -81,7 +84,7 @@ def answer(
 ) -> Outcome:
     offered, text = question.data.mentions, question.data.text
     if answer == "task":
-        return linking.take_tasks(turn, text)
+        return linking.take_reports(turn, turn.read(text, "work").reports)
     chosen = [offered[answer - 1]] if isinstance(answer, int) else offered
     held = [each for each in open_constraints(ledger_of(turn).tasks) if each.mention.id in chosen]
     if not held:

@@ -1,22 +1,30 @@
 """A correction or an edited message replaces a report. Undo brings the old one back."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bot.conversation import history
-from bot.conversation.field import linking, reports, review
+from bot.conversation.display import short
+from bot.conversation.field import linking, reports, review, work
 from bot.conversation.field.items import Linked
 from bot.conversation.field.subject import AboutTask
 from bot.conversation.outcome import Close, Outcome
+from bot.conversation.payloads import Payload, YesOrNo
+from bot.conversation.replies import Ask, Reply
+from bot.conversation.shared.statuses import status_in
 from bot.conversation.turn import Turn
-from engine.language.corrections import Correction, corrected, read_correction
-from engine.language.items import split
-from engine.language.model import Report
-from engine.language.reading import read_report
-from engine.language.text import fold, stems
+from engine.language.corrections import corrected
+from engine.language.model import Correction, Facts, Report
+from engine.language.text import stems
 from engine.refusal import Refusal
+from storage.questions import Question
 from storage.reports import Said
+
+
+class Withdrawing(Payload):
+    kind = "withdraw"
+    changes: list[int]
+    tasks: list[int]
 
 
 def _theirs(turn: Turn) -> list[Said]:
@@ -41,7 +49,7 @@ def _last_message(turn: Turn) -> list[Said]:
 
 
 def _replacing(turn: Turn, old: Sequence[Said], mend: Callable[[Turn], Outcome]) -> Outcome:
-    """A later report of the same day stays the last word, so what it overtook cannot be mended."""
+    """Runs `mend` in place of the `old` reports. Refuses if a later percent of that day stands."""
     mentions = turn.store.progress.mentions(turn.project.id, [each.task for each in old])
     for each in old:
         later = (
@@ -56,12 +64,10 @@ def _replacing(turn: Turn, old: Sequence[Said], mend: Callable[[Turn], Outcome])
 
 def _meant(said: Sequence[Said], correction: Correction) -> Said:
     """Of several items, the one that alone can be meant."""
-    if old := stems(correction.old):
-        said = [each for each in said if old <= stems(each.text)] or said
-    if len(said) > 1 and correction.kind == "progress":
+    for words in map(stems, (correction.wrong, correction.work)):
+        said = [each for each in said if words & stems(each.text)] or said
+    if len(said) > 1 and correction.facts.percent is not None:
         said = [each for each in said if each.facts.percent not in (None, 100)] or said
-    if len(said) > 1 and correction.kind == "words":
-        said = [each for each in said if stems(correction.new) & stems(each.text)] or said
     if len(said) > 1:
         raise Refusal("corrections.which")
     return said[0]
@@ -70,7 +76,7 @@ def _meant(said: Sequence[Said], correction: Correction) -> Said:
 def _on_same_task(turn: Turn, old: Said, line: str, report: Report) -> Outcome:
     task = turn.store.tasks.get(turn.project.id, old.task)
     if not review.is_settled(turn, task):
-        return linking.take_reports(turn, [line], [Report(task.text, report.facts, report.day)])
+        return linking.take_reports(turn, [replace(report, task=task.text, text=line)])
     return lambda: reports.known(
         turn, task, report, reports.note(turn, task, line, report), "corrections.made"
     )
@@ -81,30 +87,59 @@ def _changed_subject(turn: Turn) -> bool:
     return bool(last and last.data.changes_subject and not turn.message.reply_to)
 
 
-def can_reword(turn: Turn) -> bool:
-    """Whether "I meant…" is about a report. Otherwise its words are simply a new message."""
-    return bool(_last_message(turn)) and not _changed_subject(turn)
+def _offer_to_withdraw(turn: Turn, said: Sequence[Said], correction: Correction) -> Reply:
+    """It asks, because "never mind" may be about something else, and a withdrawal has no undo."""
+    named = [each for each in said if not correction.work or stems(correction.work) & stems(each.text)]
+    if not named:
+        raise Refusal("corrections.nothing")
+    asked = Withdrawing(changes=[each.change for each in named], tasks=[each.task for each in named])
+    text = turn.say("corrections.withdraw", text=short("; ".join(each.text for each in reversed(named)), 300))
+    return Reply(text, Ask(asked, [turn.options("yes", "no")], typed=False))
+
+
+def answer_withdraw(turn: Turn, question: Question[Withdrawing], answer: YesOrNo) -> Outcome:
+    if answer == "no":
+        return turn.reply("chat.left_as_is")
+    tasks, changes = question.data.tasks, turn.store.changes
+    offers = [q for q in history.waiting(turn) if isinstance(q.data, AboutTask) and q.data.task in tasks]
+
+    def change() -> Reply:
+        if not (
+            standing := [
+                c for each in question.data.changes if (c := changes.standing(turn.project.id, each))
+            ]
+        ):
+            raise Refusal("linking.nothing_to_undo")
+        for each in standing:
+            changes.undo(turn.project.id, turn.person.id, each)
+        return turn.reply("linking.undone_mention", subject="; ".join(each.subject for each in standing))
+
+    return [*(Close(offer, "undo") for offer in offers), change]
 
 
 def correct(turn: Turn, text: str) -> Outcome:
-    said, correction = _last_message(turn), read_correction(text, turn.today)
-    if not said or not correction or (correction.kind == "place" and _changed_subject(turn)):
+    reading, said = turn.read(text), _last_message(turn)
+    if not (correction := reading.correction):
+        raise reading.fault or Refusal("corrections.nothing")
+    has_news = correction.facts != Facts() or bool(correction.day)
+    moved_on = _changed_subject(turn)
+    if correction.work and not correction.withdrawn and (not said or moved_on):
+        return work.take(turn, text)  # with nothing to correct, its words are a new message
+    if not said or (moved_on and not has_news):
         raise Refusal("corrections.nothing")
-    if correction.kind == "words" and len(split(correction.new, turn.today)) > 1:
-        return _replacing(turn, said, lambda turn: linking.take_tasks(turn, correction.new))
+    if not (has_news or correction.place) and correction.withdrawn:
+        return _offer_to_withdraw(turn, said, correction)
+    if not (has_news or correction.place or correction.work):
+        raise Refusal("corrections.nothing")
     old = _meant(said, correction)
-    task = turn.store.tasks.get(turn.project.id, old.task).text
-    if correction.kind in ("place", "words"):  # an id would settle it where it was
-        task = " ".join(word for word in task.split() if not _is_id(turn, word))
-    report = corrected(Report(task, old.facts, old.day), old.text, old.sent, correction)
-    line = f"{old.text} → {correction.new}"
-    if report.task != task:
-        return _replacing(turn, [old], lambda turn: linking.take_reports(turn, [line], [report]))
-    return _replacing(turn, [old], lambda turn: _on_same_task(turn, old, line, report))
-
-
-def _is_id(turn: Turn, word: str) -> bool:
-    return bool(re.search(r"\D", word)) and fold(word).lstrip("#") in turn.opened.by_id
+    was = Report(
+        turn.store.tasks.get(turn.project.id, old.task).text, old.facts, old.day, f"{old.text} → {text}"
+    )
+    report = corrected(was, old.sent, correction)
+    if report.task == was.task:
+        return _replacing(turn, [old], lambda turn: _on_same_task(turn, old, report.text, report))
+    elsewhere = replace(report, task=linking.without_ids(turn, report.task))
+    return _replacing(turn, [old], lambda turn: linking.take_reports(turn, [elsewhere]))
 
 
 def reports_in_message(turn: Turn) -> list[Said]:
@@ -115,6 +150,6 @@ def edit(turn: Turn, text: str) -> Outcome:
     old = reports_in_message(turn)
     if not old or not text:
         raise Refusal("chat.edited")
-    if len(old) == 1 and not (report := read_report(text[: linking.MAX_TASK], turn.today)).task:
+    if len(old) == 1 and (report := status_in(turn, text)):
         return _replacing(turn, old, lambda turn: _on_same_task(turn, old[0], text, report))
-    return _replacing(turn, old, lambda turn: linking.take_tasks(turn, text))
+    return _replacing(turn, old, lambda turn: work.take(turn, text))

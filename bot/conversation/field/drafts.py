@@ -16,7 +16,9 @@ from engine.language.words import means, plain
 from engine.refusal import Refusal
 
 DEFAULT_WEEKS, MAX_WEEKS, MAX_ACTIVITIES = 3, 12, 200
-_WEEKS = re.compile(rf"(?:\b(\d{{1,3}}|{'|'.join(CARDINALS)})[ -]?)?\b(weeks?|wks?|settiman[ae])\b")
+_WEEKS = re.compile(
+    rf"(?:\b(\d{{1,3}}|{'|'.join(CARDINALS)})[ -]?)?\b(weeks?|wks?|settiman[ae]|semanas|(?<=1 )semana)\b"
+)
 _FROM = re.compile(r"\d{4}-\d\d-\d\d")
 
 

@@ -19,7 +19,13 @@ _SHOWN = 5
 def judged(turn: Turn, chosen: Sequence[tuple[Task, Sequence[str]]]) -> list[dict[str, Scope]]:
     """For each task and its activities' keys. It calls a model, so it comes before the transaction."""
     by_key = turn.opened.by_key
-    links = [link_of(task, by_key[key]) for task, keys in chosen for key in keys]
+    mentions = turn.store.progress.mentions(turn.project.id, [task.id for task, _ in chosen])
+    remarks = {task: said[-1].facts.remark for task, said in mentions.items() if said}
+    links = [
+        replace(link_of(task, by_key[key]), remark=remarks.get(task.id, ""))
+        for task, keys in chosen
+        for key in keys
+    ]
     scopes = iter(turn.workshop.scopes(turn.opened, links))
     return [{key: next(scopes) for key in keys} for _, keys in chosen]
 

@@ -8,9 +8,9 @@ from bot.conversation.display import percent, short
 from bot.conversation.field import effects, reports, review
 from bot.conversation.field.offers import Offer, details, expected, present, quoted
 from bot.conversation.outcome import Close, Outcome
-from bot.conversation.payloads import Numbered, Undoable
+from bot.conversation.payloads import ActivityKey, Numbered, Undoable
 from bot.conversation.replies import Ask, Option, Reply, in_rows
-from bot.conversation.shared.activities import titles
+from bot.conversation.shared.activities import activity_named, titles
 from bot.conversation.turn import Turn
 from engine.language.model import Report
 from engine.language.words import means
@@ -51,7 +51,7 @@ class MakePart(Numbered):
     prefix = "part"
 
 
-ItemsAnswer = Literal["yes", "choose"] | Relink | MakeWhole | MakePart
+ItemsAnswer = Literal["yes", "choose"] | Relink | MakeWhole | MakePart | ActivityKey
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +111,11 @@ def summary(turn: Turn, items: Sequence[Item]) -> Reply:
 def read_answer(turn: Turn, question: Question[Items], text: str) -> ItemsAnswer | None:
     if f"{Relink.prefix}{text}" in question.options:
         return Relink(number=int(text))
+    # An id can only be meant for the one item that has progress.
+    if (activity := activity_named(turn, text)) and sum(
+        bool(each.percent) for each in question.data.offers
+    ) == 1:
+        return ActivityKey(activity.key)
     return "yes" if "yes" in question.options and means(text, "ok") else None
 
 
@@ -119,6 +124,10 @@ def answer(turn: Turn, question: Question[Items], answer: ItemsAnswer) -> Outcom
         return review.ask_again(turn, question.data.tasks[answer.number - 1])
     if isinstance(answer, MakeWhole | MakePart):
         return answer_flip(turn, question, answer)
+    if isinstance(answer, ActivityKey):
+        offer = next(each for each in question.data.offers if each.percent).but(keys=[answer.key], steps=1)
+        links = effects.judged(turn, [(turn.store.tasks.get(turn.project.id, offer.task), offer.keys)])
+        return lambda: _link(turn, [offer], links)
     return [Close(question, answer), _confirm(turn, question)]
 
 

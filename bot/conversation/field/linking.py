@@ -6,50 +6,30 @@ from collections.abc import Sequence
 
 from bot.conversation.field import items, reports, review
 from bot.conversation.field.offers import Offer, details, judged, present
-from bot.conversation.field.subject import subject
 from bot.conversation.outcome import Outcome
 from bot.conversation.replies import Reply
-from bot.conversation.shared.activities import titles
+from bot.conversation.shared.activities import activity_named, titles
 from bot.conversation.turn import Turn
-from engine.language.items import about_its_cause, split, steps_of
 from engine.language.model import Report
-from engine.language.reading import read_report
 from engine.matching.model import Match, Query
-from engine.progress.outlook import layout_of
 from engine.progress.twins import twins_of
-from engine.refusal import Refusal
 from storage.tasks import identity
 
-MAX_LINES, MAX_TASK, MAX_LINE = 20, 500, 2_500
 _A_STEP = 0.05  # the least chance at which an activity is offered as one
-_BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,2}[.)])\s+")
+_FRP = re.compile(
+    r"(?i)\b(?:f ?[/,&-] ?r ?[/,&-] ?p|form[ /,]+(?:rebar|reinforce)[ /,]+(?:and |& )?(?:pour|place))\b"
+)
 
 
-def take_tasks(turn: Turn, text: str) -> Outcome:
-    written = [line for raw in text.splitlines() if (line := _BULLET.sub("", raw).strip())]
-    own, lines = layout_of(turn.opened.schedule).own, written
-    if len(written) <= MAX_LINES and all(len(line) <= MAX_LINE for line in written):
-        lines = [piece for line in written for piece in split(line, turn.today, own)]
-    if len(lines) > MAX_LINES or any(len(line) > MAX_TASK for line in lines):
-        raise Refusal("linking.too_much", lines=MAX_LINES, length=MAX_TASK)
-    read = [read_report(line, turn.today) for line in lines]
-    if len(lines) > 1 or not subject(turn):
-        read = [about_its_cause(report, own) for report in read]
-    if len(lines) == 1 and not read[0].task:
-        return reports.follow_up(turn, lines[0], read[0])
-    if any((report.facts.is_progress or report.facts.blocked) and not report.task for report in read):
-        raise Refusal("progress.which_task")
-    return take_reports(turn, lines, read, together=len(lines) > len(written))
+def steps_of(text: str) -> list[str]:
+    """Forming, reinforcing and pouring, each as a task. A bare "FRP" is a wall panel."""
+    steps = ("form", "rebar", "place concrete") if _FRP.search(text) else ()
+    return [_FRP.sub(step, text, count=1) for step in steps]
 
 
-def likely_tasks(turn: Turn, text: str) -> list[str]:
-    """What the matcher will probably be asked, if the text proves to be a task."""
-    return [_asked(turn, text, read_report(text, turn.today))] if len(text) <= MAX_TASK else []
-
-
-def _asked(turn: Turn, line: str, report: Report) -> str:
-    """What the matcher is given. A line that reports nothing stays whole."""
-    return report.task if report.facts.is_progress or report.facts.blocked or turn.corrects else line
+def without_ids(turn: Turn, task: str) -> str:
+    """For a task that moves elsewhere, since an id would settle it where it was."""
+    return " ".join(word for word in task.split() if word.isdecimal() or not activity_named(turn, word))
 
 
 def _with_steps(turn: Turn, text: str, offer: Offer) -> Offer:
@@ -90,36 +70,36 @@ def _all_of(offer: Offer, keys: Sequence[str]) -> Offer:
 
 def _offer(turn: Turn, match: Match, text: str, report: Report) -> Offer:
     offer = _with_steps(turn, text, Offer.of(match, 0, text, report.facts.percent))
-    return _with_range(turn, text, offer)
+    return _with_range(turn, text, offer).but(remark=report.facts.remark)
 
 
-def take_reports(turn: Turn, lines: Sequence[str], read: Sequence[Report], together: bool = False) -> Outcome:
-    """Items that came `together`, in one sentence, are answered in one reply."""
+def take_reports(turn: Turn, read: Sequence[Report], together: bool = False) -> Outcome:
+    """Items that came `together` are answered in one reply."""
     project, tasks = turn.project.id, turn.store.tasks
     recent = tasks.recent_keys(project, turn.person.id)
-    texts = [report.task or line for line, report in zip(lines, read, strict=True)]
-    asked = [_asked(turn, line, report) for line, report in zip(lines, read, strict=True)]
-    matches = turn.workshop.match(turn.opened, [Query(text, (), turn.today, recent) for text in asked])
+    read = [reports.on_top_of(tasks.find(project, each.task), each) for each in read]
+    matches = turn.workshop.match(turn.opened, [Query(each.task, (), turn.today, recent) for each in read])
     found = [
-        (line, text, report, _offer(turn, match, text, report))
-        for line, text, report, match in zip(lines, texts, read, matches, strict=True)
+        (report, _offer(turn, match, report.task, report))
+        for report, match in zip(read, matches, strict=True)
     ]
 
     doubts, anew = {}, {}
-    for number, (line, text, report, offer) in enumerate(found):
-        task = tasks.find(project, text)
+    for number, (report, offer) in enumerate(found):
+        task = tasks.find(project, text := report.task)
         if doubt := reports.doubt_about(turn, task, report):
             doubts[identity(text)] = judged(
                 turn, doubt.but(task=0, percent=report.facts.percent, scopes=[]), text
             )
         elif not task or not review.is_settled(turn, task):
-            found[number] = line, text, report, judged(turn, offer, text)
+            found[number] = report, judged(turn, offer, text)
         else:
             anew[task.id] = reports.judged_anew(turn, task, report)
 
     def change() -> list[Reply]:
         noted, offers, leads = list[items.Item](), dict[int, Offer](), {}
-        for line, text, report, ranked in found:
+        for report, ranked in found:
+            text = report.task
             task, lead = tasks.find(project, text) or tasks.ensure(project, text), ""
             offer = offers.get(task.id) or ranked.but(task=task.id, text=task.text)
             if task.decision and identity(text) in doubts:
@@ -127,7 +107,7 @@ def take_reports(turn: Turn, lines: Sequence[str], read: Sequence[Report], toget
                 tasks.retire(task.id)
                 task = tasks.ensure(project, text)
                 offer, leads[task.id] = doubts[identity(text)].but(task=task.id), lead
-            mention = reports.note(turn, task, line, report, anew.get(task.id))
+            mention = reports.note(turn, task, report.text, report, anew.get(task.id))
             if not review.is_settled(turn, task):
                 offers[task.id] = offer.but(percent=report.facts.percent, details=details(turn, report))
             noted.append(items.Item(task, report, mention, offers.get(task.id)))

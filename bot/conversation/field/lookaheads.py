@@ -15,7 +15,7 @@ from bot.conversation.payloads import Undoable
 from bot.conversation.replies import Ask, Option, Reply
 from bot.conversation.turn import Turn
 from engine.language.model import Report
-from engine.language.reading import read_row
+from engine.language.rows import read_row
 from engine.matching.model import Match, Query, queries_of
 from engine.plans.model import Lookahead, PlannedTask, ids_listed
 from engine.refusal import Refusal

@@ -10,7 +10,7 @@ from bot.conversation.payloads import Numbered
 from bot.conversation.replies import Ask, Option, Reply, in_rows, numbers
 from bot.conversation.turn import Turn
 from engine.documents.formats import day, figure
-from engine.language.model import Report
+from engine.language.model import Facts, Report
 from engine.matching.model import Match
 from engine.progress.effects import Effect
 from engine.progress.judge import Link
@@ -37,6 +37,7 @@ class Offer(AboutTask):
     details: str = ""  # what was stated besides a percent
     steps: int = 0  # so many of the first keys are the steps of an "F/R/P", or a range of places
     is_range: bool = False
+    remark: str = ""
     scopes: Sequence[Scope] = ()  # for each key, where the task states a percent
 
     @classmethod
@@ -74,6 +75,14 @@ def quoted(text: str, stated: float | None, more: str = "") -> str:
     return " · ".join(filter(None, (f"“{short(text)}”", "" if stated is None else percent(stated), more)))
 
 
+def owed(turn: Turn, facts: Facts) -> str:
+    """Who must clear a constraint, and by when."""
+    due = facts.owed_by and turn.say(
+        "constraints.owed_by", date=day(facts.owed_by, turn.language, year=False)
+    )
+    return "".join(f", {each}" for each in (short(facts.owner, 40), due) if each)
+
+
 def details(turn: Turn, report: Report) -> str:
     """Says back each date and figure as it was read, so that a misreading shows."""
     facts, parts = report.facts, []
@@ -99,7 +108,9 @@ def details(turn: Turn, report: Report) -> str:
     if facts.reason:
         parts.append(turn.say("progress.reason", reason=short(facts.reason, 60)))
     if facts.blocked:
-        parts.append(f"⛔ {short(facts.blocked, 80)}")
+        parts.append(f"⛔ {short(facts.blocked, 80)}{owed(turn, facts)}")
+    if facts.rework:
+        parts.append(turn.say("progress.rework", words=short(facts.rework, 60)))
     if turn.photos:
         parts.append(turn.say("photos.kept", count=len(turn.photos)))
     return " · ".join(parts)
@@ -113,7 +124,10 @@ def judged(turn: Turn, offer: Offer, text: str, context: tuple[str, ...] = ()) -
     """With what it needs to show each candidate's effect. It calls a model."""
     if offer.percent is None:
         return offer
-    links = [Link(turn.opened.by_key[key], text, context, offer.percent, offer.task) for key in offer.keys]
+    links = [
+        Link(turn.opened.by_key[key], text, context, offer.percent, offer.task, offer.remark)
+        for key in offer.keys
+    ]
     return offer.but(scopes=turn.workshop.scopes(turn.opened, links))
 
 

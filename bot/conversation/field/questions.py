@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import partial
 
 from bot.conversation.display import path, percent, short, title
 from bot.conversation.field import constraints
@@ -12,14 +13,19 @@ from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from engine.documents.formats import day, figure
 from engine.language.days import monday_of
-from engine.language.questions import Asked, read_question
+from engine.language.model import Asked, Facts
+from engine.language.text import stems
+from engine.language.words import plain
+from engine.lexicon.entries import glossary
 from engine.matching.model import Query
 from engine.plans.model import Activity
+from engine.progress.history import day_of_work
 from engine.progress.outlook import Outlook, by_urgency
 from engine.progress.review import is_critical
 from storage.questions import Question
 
 _PAGE, _IN_FULL, _PREDECESSORS = 8, 3, 4
+_WEEK = timedelta(6)
 _RANKED, _PLAUSIBLE, _LIKELY = 40, 0.1, 0.3
 
 
@@ -102,6 +108,11 @@ def _meant(turn: Turn, outlook: Outlook, subject: str, one_thing: bool) -> tuple
     return named, False
 
 
+def _listing(asked: Asked) -> str:
+    narrowed = {"starting": "starting", "finishing": "due", "following": "next"}
+    return narrowed.get(asked.narrowed, "active") if asked.topic == "due" else asked.topic
+
+
 def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[Activity]:
     today = outlook.today
     first, last = asked.days or (monday_of(today), monday_of(today) + timedelta(6))
@@ -122,8 +133,8 @@ def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[A
         "starting": lambda each: within(each.start),
         "active": is_active,
         "next": lambda each: not asked.days or is_active(each),
-    }[asked.topic]
-    by_date = asked.topic in ("next", "starting", "critical")
+    }[(listing := _listing(asked))]
+    by_date = listing in ("next", "starting", "critical")
     return sorted(
         filter(fits, unfinished),
         key=lambda each: (
@@ -139,36 +150,101 @@ def answer(turn: Turn, text: str, start: int = 0) -> Later:
     return Later("questions", lambda: _answer(turn, text, start))
 
 
+def _history(
+    turn: Turn, outlook: Outlook, asked: Asked, among: Sequence[Activity]
+) -> tuple[str, list[list[str]]]:
+    if asked.narrowed == "owing":
+        silent = [each for each in outlook.unanswered(turn.today - _WEEK) if each in among]
+        lines = [[f"{title(each)} · {outlook.layout.responsible(each)}".strip(" ·")] for each in silent]
+        return turn.say("answers.owing", count=len(silent)), lines
+    first, last = asked.days or (date.min if asked.subject else turn.today - _WEEK, turn.today)
+    name = plain(turn.person.name if asked.person == "me" else asked.person)
+    said = {
+        mention.id: [
+            f"{mention.by}, {when(turn, mention.sent)}: “{short(mention.text)}”",
+            f"     {title(activity)}",
+        ]
+        for activity in among
+        for mention in outlook.ledger.mentions(activity.key)
+        if first <= day_of_work(mention) <= last and name in plain(mention.by)
+        if mention.facts != Facts() or not (mention.row or mention.suggested)
+    }
+    span = " – ".join(when(turn, each) for each in dict.fromkeys((first, last))) if first > date.min else ""
+    scope = ", ".join(filter(None, (turn.say("answers.topic_history"), short(asked.subject, 60), span)))
+    return f"{scope}: {len(said) or turn.say('answers.none')}", [said[n] for n in sorted(said, reverse=True)]
+
+
+def _after(turn: Turn, outlook: Outlook, activity: Activity) -> list[str]:
+    following = [
+        each
+        for each in outlook.ledger.schedule.activities
+        if any(relation.predecessor == activity.key for relation in each.predecessors)
+    ]
+    lines = [f"     → {title(each)}: {state(turn, outlook, each)}" for each in following[:_PAGE]]
+    lines += (
+        [f"     {turn.say('answers.more', count=len(following) - _PAGE)}"] if len(following) > _PAGE else []
+    )
+    return [title(activity), *(lines or [f"     {turn.say('answers.nothing_follows')}"])]
+
+
+def _work_of(turn: Turn, outlook: Outlook, crew: str) -> list[Activity]:
+    """That of a firm that the schedule names, or else of a trade that the lexicon knows."""
+    said, activities = stems(crew), outlook.ledger.schedule.activities
+    if firm := [each for each in activities if said & stems(outlook.layout.responsible(each))]:
+        return firm
+    trades = {trade for trade, names in glossary()["crews"].items() if said in map(stems, (trade, *names))}
+    index, work = turn.workshop.index(turn.opened), {each.key for each in outlook.layout.field_work}
+    return [
+        a
+        for row, a in enumerate(index.activities)
+        if trades and a.key in work and index.trade_of(row) in trades
+    ]
+
+
+def _among(turn: Turn, outlook: Outlook, asked: Asked, one_thing: bool) -> tuple[list[Activity], bool]:
+    of_crew = _work_of(turn, outlook, asked.crew) if asked.crew else []
+    if not of_crew:
+        return _meant(turn, outlook, f"{asked.crew} {asked.subject}".strip(), one_thing)
+    named = {each.key for each in outlook.layout.named(asked.subject)}
+    found = sorted(
+        (a for a in of_crew if a.key in named), key=lambda a: (outlook.is_done(a), a.start or date.max)
+    )
+    return (found, False) if found else _meant(turn, outlook, f"{asked.crew} {asked.subject}", one_thing)
+
+
 def _answer(turn: Turn, text: str, start: int) -> Reply:
-    asked, outlook = read_question(text, turn.today), Outlook(ledger_of(turn), turn.today)
-    one_thing = asked.topic in ("about", "holding")
-    if one_thing and not asked.subject:
+    asked, outlook = turn.read(text, "question").asked, Outlook(ledger_of(turn), turn.today)
+    assert asked
+    if asked.topic in ("what_if", "other") or (asked.topic == "forecast" and not asked.subject):
+        return _page(turn, text, [turn.say(f"answers.cannot_{asked.topic}")], [], 0, _PAGE)
+    one_thing, subject = (
+        asked.topic in ("status", "forecast", "holding", "after"),
+        f"{asked.crew} {asked.subject}".strip(),
+    )
+    if one_thing and not subject:
         held = [[f"⛔ {constraints.line(turn, each)}"] for each in outlook.constraints]
-        if asked.topic == "about":
+        if asked.topic != "holding":
             return _page(turn, text, [turn.say("answers.ask_me")], [], 0, _PAGE)
         lead = turn.say("constraints.open", count=len(held)) if held else turn.say("constraints.none")
         return _page(turn, text, [lead], held, start, _PAGE)
-    among, guessed = _meant(turn, outlook, asked.subject, one_thing)
+    among, guessed = _among(turn, outlook, asked, one_thing)
     if not among:
-        return _page(
-            turn, text, [turn.say("answers.unknown", subject=short(asked.subject, 60))], [], 0, _PAGE
-        )
-    heading = [turn.say("answers.nearest", subject=short(asked.subject, 60))] if guessed else []
+        return _page(turn, text, [turn.say("answers.unknown", subject=short(subject, 60))], [], 0, _PAGE)
+    heading = [turn.say("answers.nearest", subject=short(subject, 60))] if guessed else []
+    if asked.topic == "history":
+        lead, entries = _history(turn, outlook, asked, among)
+        return _page(turn, text, [*heading, lead], entries, start, _PAGE)
     if one_thing:
         if asked.topic == "holding":
             among.sort(key=lambda each: not outlook.holding[each.key])
         shown = range(start, start + _IN_FULL)
-        entries = [
-            _in_full(turn, outlook, a, asked.topic == "holding") if n in shown else []
-            for n, a in enumerate(among)
-        ]
+        describe = _after if asked.topic == "after" else partial(_in_full, holding=asked.topic == "holding")
+        entries = [describe(turn, outlook, a) if n in shown else [] for n, a in enumerate(among)]
         return _page(turn, text, heading, entries, start, _IN_FULL)
     found = _listed(outlook, asked, among)
     entries = [[title(each), f"     {state(turn, outlook, each)}"] for each in found]
     span = " – ".join(when(turn, day) for day in dict.fromkeys(asked.days or ()))
-    scope = ", ".join(
-        filter(None, (turn.say(f"answers.topic_{asked.topic}"), short(asked.subject, 60), span))
-    )
+    scope = ", ".join(filter(None, (turn.say(f"answers.topic_{_listing(asked)}"), short(subject, 60), span)))
     return _page(
         turn, text, [*heading, f"{scope}: {len(found) or turn.say('answers.none')}"], entries, start, _PAGE
     )

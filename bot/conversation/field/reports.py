@@ -7,7 +7,7 @@ from typing import Literal
 from bot.conversation import history
 from bot.conversation.field import effects, review
 from bot.conversation.field.offers import Offer, details, judged, present, quoted
-from bot.conversation.field.subject import Noted, receipt, subject
+from bot.conversation.field.subject import AboutTask, Noted, receipt
 from bot.conversation.outcome import Close, Outcome, Within
 from bot.conversation.replies import Reply
 from bot.conversation.roles import FIELD
@@ -21,6 +21,8 @@ from engine.progress.twins import twins_of
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.tasks import Task
+
+_NEARLY_DONE, _USUAL_REWORK = 99, 10  # percent
 
 
 def note(turn: Turn, task: Task, line: str, report: Report, scopes: effects.Links | None = None) -> int:
@@ -91,12 +93,25 @@ def judged_anew(turn: Turn, task: Task, report: Report) -> dict[str, Scope]:
     }
 
 
-def follow_up(turn: Turn, line: str, report: Report) -> Outcome:
-    question = subject(turn)
+def on_top_of(task: Task | None, report: Report) -> Report:
+    """Gives "another 10%" and rework their percent, where the task has one. More work never finishes it."""
+    if not task or task.percent is None or report.facts.percent is not None:
+        return report
+    if report.more:
+        now = max(min(task.percent + report.more, _NEARLY_DONE), task.percent)
+    elif report.facts.rework:
+        now = round(task.percent * (1 - (report.undone or _USUAL_REWORK) / 100))
+    else:
+        return report
+    return replace(report, facts=replace(report.facts, percent=now))
+
+
+def follow_up(turn: Turn, report: Report, question: Question[AboutTask] | None) -> Outcome:
     if not question or (question.project != turn.project.id and not turn.message.reply_to):
         raise Refusal("progress.which_task")
     turn = turn.switched_to(question.project, FIELD)
     task = turn.store.tasks.get(turn.project.id, question.data.task)
+    report, line = on_top_of(task, report), report.text
     if review.is_settled(turn, task):
         scopes = judged_anew(turn, task, report)
         return Within(

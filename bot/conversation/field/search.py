@@ -50,7 +50,9 @@ def search(turn: Turn, words: str) -> Match:
 
 def _link_question(turn: Turn) -> Question[Offer] | None:
     """The task that the sender is being asked about, or has replied to."""
-    for question in filter(None, [*history.waiting(turn)[:1], history.replied_to(turn)]):
+    last = history.last(turn)
+    current = [each for each in history.waiting(turn)[:1] if last and each.batch == last.batch]
+    for question in filter(None, [*current, history.replied_to(turn)]):
         searching = isinstance(question.data, Searching) and history.numbered(turn, question.data.question)
         asked = history.of_kind(searching or question, Offer)
         if asked and (asked.person, asked.project) == (turn.person.id, turn.project.id):
@@ -63,7 +65,7 @@ def find(turn: Turn, words: str) -> Outcome:
         raise Refusal("linking.find_what")
     if question := _link_question(turn):
         return _offer_found(turn, question, words)
-    return Reply(
+    return turn.changing_subject(
         numbered(turn.language, [candidate.activity for candidate in search(turn, words).candidates])
     )
 

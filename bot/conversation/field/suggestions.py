@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.conversation.display import numbered, short, title
 from bot.conversation.field import search
-from bot.conversation.field.linking import MAX_TASK
+from bot.conversation.field.work import MAX_TASK
 from bot.conversation.outcome import Close, Later, Outcome
 from bot.conversation.payloads import ActivityKey, Payload
 from bot.conversation.replies import Ask, Reply, numbers

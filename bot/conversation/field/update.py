@@ -13,11 +13,10 @@ from bot.conversation.payloads import Payload, Text
 from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.roles import PLANNER
 from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.shared.statuses import status_in
 from bot.conversation.turn import Turn
-from engine.language.corrections import as_progress, read_correction
 from engine.language.model import Facts, Report
-from engine.language.reading import read_report
-from engine.language.words import means
+from engine.language.words import means, plain, spellings
 from engine.plans.model import Activity
 from engine.progress.model import WHOLE, Scope
 from engine.progress.outlook import Outlook, layout_of
@@ -28,6 +27,7 @@ from storage.tasks import Task
 _AT_ONCE, _CHOICES = 8, 12
 _MINE, _ALL = "mine", "all"
 _SECONDS_TO_RETURN = 1_800
+OWN_LINK = "own_link"  # a change that nobody is shown, and so nobody undoes
 
 
 class WhichScope(Payload):
@@ -159,32 +159,37 @@ def under_way(turn: Turn) -> Question[Step] | None:
     return step if step and step.answer is None and step.data.day == turn.today else None
 
 
+def _is_next(turn: Turn, step: Step) -> bool:
+    """An undo brings an earlier activity back."""
+    waiting = _waiting(turn, Outlook(ledger_of(turn), turn.today), step.scope)
+    return next((each.key for each in waiting if each.key not in step.skipped), step.key) == step.key
+
+
 def after_an_aside(turn: Turn) -> Outcome:
     """Inside a write, after the aside's. One aside repeats the step, and a second ends the update."""
-    step, last = under_way(turn), history.last(turn)
-    if not step or not last or last.id == step.id or turn.seconds - step.data.at > _SECONDS_TO_RETURN:
+    step = under_way(turn)
+    if not step or step.batch == turn.message.event or turn.seconds - step.data.at > _SECONDS_TO_RETURN:
         return []
-    if any(each.id > step.id for each in history.waiting(turn)):
+    last = history.last(turn)
+    if any(each.id > step.id for each in history.waiting(turn)) or (
+        last and last.id == step.id and _is_next(turn, step.data)
+    ):
         return []
     if step.data.repeated:
         return [Close(step, "stop"), turn.reply("walk.stopped")]
     return [Close(step, "aside"), _ask(turn, step.data.scope, step.data.skipped, repeated=True)]
 
 
-def read_status(turn: Turn, text: str) -> Report | None:
-    """News that names no task of its own."""
+def read_status(turn: Turn, text: str, surely: bool = False) -> Report | None:
     if means(text, "unchanged"):
         return Report("", Facts(), turn.today)
-    report = read_report(as_progress(text), turn.today)
-    return None if report.task or report.facts == Facts() else report
+    is_done = plain(text) in spellings("buttons.done")
+    return Report("", Facts(100), turn.today) if is_done else status_in(turn, text, surely)
 
 
 def read_answer(turn: Turn, question: Question[Step], text: str) -> StepAnswer | None:
     fresh = turn.message.reply_to or question.data.day == turn.today
-    is_status = (
-        fresh and len(text) < 200 and not read_correction(text, turn.today) and read_status(turn, text)
-    )
-    return Text(text) if is_status else None
+    return Text(text) if fresh and read_status(turn, text) else None
 
 
 def own_text(activity: Activity) -> str:
@@ -202,7 +207,7 @@ def own_task(turn: Turn, activity: Activity, change: int | None = None) -> Task:
         not task.decision
         or store.scopes.shares(turn.project.id, [task.id])[task.id].get(activity.key) != WHOLE
     ):
-        change = change or turn.record("weight", title(activity))
+        change = change or turn.record(OWN_LINK, title(activity))
         store.tasks.decide(change, task.id, {activity.key: Scope(whole=True, certain=True)}, [activity.key])
         store.scopes.set_share(change, task.id, activity.key, WHOLE)
     return task

@@ -19,7 +19,7 @@ from engine.progress.outlook import Outlook
 from engine.progress.status_sheet import StatusRow, status_workbook
 from engine.refusal import Refusal
 
-_SILENCE, _FAULTS_SHOWN, _LONGEST = timedelta(6), 5, 200
+_SILENCE, _FAULTS_SHOWN = timedelta(6), 5
 
 
 def send(turn: Turn, _: Mapping[str, Any]) -> Outcome:
@@ -36,7 +36,7 @@ def _read(turn: Turn, row: StatusRow) -> tuple[Activity, Report]:
         raise Refusal("answers.unknown", subject=short(row.id, 40))
     if plain(row.name) != plain(activity.name):
         raise Refusal("lookaheads.other_activity", link=short(f"{row.id} {row.name}", 40))
-    if len(row.text) > _LONGEST or not (report := update.read_status(turn, row.text)):
+    if not (report := update.read_status(turn, row.text, surely=True)):
         raise Refusal("walk.unread", text=short(row.text, 40))
     return activity, report
 
@@ -45,14 +45,17 @@ def _is_repeat(ledger: Ledger, row: StatusRow, activity: Activity) -> bool:
     return any(m.text == row.text and m.sent >= row.made for m in ledger.mentions(activity.key))
 
 
-def _check_fresh(turn: Turn, ledger: Ledger, row: StatusRow, activity: Activity, report: Report) -> None:
+def _overtaken(
+    turn: Turn, ledger: Ledger, row: StatusRow, activity: Activity, report: Report
+) -> Refusal | None:
     """Once the activity has moved on from what the workbook showed, a row may only take it further."""
     now, stated = ledger.position(activity.key, turn.today).values.percent, report.facts.percent
     moved_on = row.percent is None or abs(now - row.percent) >= 1
     if moved_on and report.facts.is_progress and (now == 100 if stated is None else stated < now):
-        raise Refusal(
+        return Refusal(
             "walk.overtaken", activity=title(activity), percent=percent(now), text=short(row.text, 40)
         )
+    return None
 
 
 def take(turn: Turn, rows: Sequence[StatusRow]) -> Outcome:
@@ -62,18 +65,26 @@ def take(turn: Turn, rows: Sequence[StatusRow]) -> Outcome:
         turn.opened.by_id[row.id.casefold()].key for row in rows if row.id.casefold() in turn.opened.by_id
     ]
 
+    understood, unread = [], {}
+    for row in rows:
+        try:
+            understood.append((row, *_read(turn, row)))
+        except Refusal as refusal:
+            unread[row.row] = refusal
+
     def change() -> Reply:
-        ledger, read, faults, repeats = ledger_of(turn, keys=keys), [], [], 0
-        for row in rows:
-            try:
-                activity, report = _read(turn, row)
-                if _is_repeat(ledger, row, activity):
-                    repeats += 1
-                    continue
-                _check_fresh(turn, ledger, row, activity, report)
+        ledger, read, refused, repeats = ledger_of(turn, keys=keys), [], dict(unread), 0
+        for row, activity, report in understood:
+            if _is_repeat(ledger, row, activity):
+                repeats += 1
+            elif overtaken := _overtaken(turn, ledger, row, activity, report):
+                refused[row.row] = overtaken
+            else:
                 read.append((row.text, activity, report))
-            except Refusal as refusal:
-                faults.append(turn.say("walk.row", row=row.row, fault=refusal.message(turn.language)))
+        faults = [
+            turn.say("walk.row", row=row, fault=refused[row].message(turn.language))
+            for row in sorted(refused)
+        ]
         done = turn.say("walk.taken", count=len(read))
         lines = [
             done,

@@ -24,10 +24,10 @@ from bot.conversation.planner.progress import (
 from bot.conversation.replies import Ask, Reply
 from bot.conversation.shared.activities import activity_named
 from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.shared.statuses import status_in
 from bot.conversation.turn import Turn
 from engine.documents.formats import day
 from engine.language.model import Facts
-from engine.language.reading import read_report
 from engine.language.words import first_word, means
 from engine.progress.edits import edited
 from engine.progress.explain import changes
@@ -43,7 +43,9 @@ ListAnswer = Button | int | Facts  # a number opens that change, and facts corre
 
 def takes_choice(turn: Turn, argument: str) -> bool:
     """ "Approve shop drawings" is a task."""
-    word, _ = first_word(argument)
+    word, rest = first_word(argument)
+    if not rest and re.search(r"\d{3}", word):  # an id with a slip in it
+        return True
     return means(argument, "all_shown") or bool(
         _excepted(argument) or NUMBERS.fullmatch(word.strip(",")) or activity_named(turn, word)
     )
@@ -56,10 +58,9 @@ def _excepted(argument: str) -> str:
     return rest if means(first.strip(","), "all_shown") and means(second, "except") else ""
 
 
-def _correction(turn: Turn, text: str) -> Facts | None:
-    """It names no task, so its commas part nothing."""
-    readings = (read_report(each, turn.today) for each in (text, re.sub(r"[,;](?!\d)", " ", text)))
-    return next((each.facts for each in readings if each.facts.is_progress and not each.task), None)
+def _correction(turn: Turn, text: str, surely: bool = False) -> Facts | None:
+    report = status_in(turn, text, surely)
+    return report.facts if report and report.facts.is_progress else None
 
 
 def approve(turn: Turn, argument: str) -> Outcome:
@@ -83,7 +84,7 @@ def _command(turn: Turn, argument: str, approves: bool) -> Outcome:
         left_out = keys_named(turn, shown, _excepted(argument)) if _excepted(argument) else []
         return _decide(turn, shown, None, approves, left_out=left_out)
     word, rest = (argument, "") if NUMBERS.fullmatch(argument) else first_word(argument)
-    facts = _correction(turn, rest) if rest and approves else None
+    facts = _correction(turn, rest, surely=True) if rest and approves else None
     if rest and approves and not facts:
         raise Refusal("approval.how_edit")
     keys = keys_named(turn, shown, word.rstrip(":,"))
@@ -128,23 +129,27 @@ def _decide(
 
     def change() -> list[Reply]:
         everything = ledger_of(turn, keys=keys or stamps)
-        ledger, chosen, notes, doubted = everything.as_of(through), [], [], []
+        ledger, chosen, notes, passed_over = everything.as_of(through), [], [], []
         for key in filter(ledger.activities.__contains__, keys or stamps):
             proposal = ledger.offered(key, through)
             if key in left_out:
-                doubted.append(str(numbers[key]))
+                passed_over.append(str(numbers[key]))
             elif note := _overtaken(turn, everything, shown, key):
                 notes.append(note)
             elif stamp(proposal) != stamps[key] and not overrules:
                 notes.append(turn.say("approval.changed", activity=title(ledger.activities[key])))
             elif keys is None and approves and proposal.doubt and ledger.awaits(proposal):
-                doubted.append(str(numbers[key]))
+                passed_over.append(str(numbers[key]))
             elif facts or ledger.awaits(proposal) or (keys and approves != (key in ledger.approved)):
                 chosen.append(key)
         if len(notes) > _NOTES_SHOWN:
             notes[_NOTES_SHOWN:] = [turn.say("answers.more", count=len(notes) - _NOTES_SHOWN)]
-        if doubted:
-            listed = " ".join(doubted) if len(doubted) <= _NUMBERS_SHOWN else f"{doubted[0]}–{doubted[-1]}"
+        if passed_over:
+            listed = (
+                " ".join(passed_over)
+                if len(passed_over) <= _NUMBERS_SHOWN
+                else f"{passed_over[0]}–{passed_over[-1]}"
+            )
             notes.append(turn.say("approval.left_in_doubt", numbers=listed))
         if not chosen:
             return [Reply("\n".join(notes) or turn.say("chat.answered"))]

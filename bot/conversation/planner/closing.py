@@ -1,27 +1,11 @@
 """The monthly close's cut-off: the last day of work that `progress`, `export` and `report` count."""
 
-import re
 from datetime import date, timedelta
 
 from bot.conversation.turn import Turn
-from engine.language.days import DAY, resolve
-from engine.language.text import fold
-from engine.refusal import Refusal
 from storage.progress import CutOff
 
 _LASTS = timedelta(14)
-
-
-def names_day(argument: str) -> re.Match[str] | None:
-    return DAY.fullmatch(re.sub(r"^(?:up to|to|through|until|fino al?) ", "", fold(argument).strip(" .")))
-
-
-def day_named(turn: Turn, argument: str) -> date:
-    if not (found := names_day(argument)):
-        raise Refusal("approval.which_date")
-    if (named := resolve(found, turn.today, past=True)) > turn.today:
-        raise Refusal("progress.future_day", day=argument)
-    return named
 
 
 def named_cut_off(turn: Turn) -> date | None:

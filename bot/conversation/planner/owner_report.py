@@ -9,10 +9,12 @@ from bot.conversation.outcome import Job, Outcome
 from bot.conversation.planner import closing
 from bot.conversation.replies import Reply
 from bot.conversation.shared.activities import titles
+from bot.conversation.shared.days import day_named
 from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
+from engine.language.days import is_only_a_day
 from engine.plans.model import Schedule
 from engine.plans.updates import compare
 from engine.progress.pictures import Picture, thumbnail
@@ -24,11 +26,11 @@ _PHOTOS, _RECENT = 24, timedelta(35)
 
 
 def takes_day(_: Turn, argument: str) -> bool:
-    return bool(closing.names_day(argument))
+    return is_only_a_day(argument)
 
 
 def report(turn: Turn, argument: str) -> Outcome:
-    through = closing.day_named(turn, argument) if argument else closing.cut_off(turn)
+    through = day_named(turn, argument) if argument else closing.cut_off(turn)
     return Job("report", {"through": through.isoformat()}, holds=True)
 
 

@@ -15,10 +15,12 @@ from bot.conversation.planner import closing
 from bot.conversation.planner.proposals import entry, trace
 from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.shared.activities import activity_named
+from bot.conversation.shared.days import day_named
 from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
+from engine.language.days import is_only_a_day
 from engine.language.words import means
 from engine.progress.explain import changes, why_unchanged
 from engine.progress.ledger import Ledger
@@ -61,7 +63,7 @@ def last_list(turn: Turn) -> Question[Listed] | None:
 
 
 def takes_subject(turn: Turn, argument: str) -> bool:
-    return bool(closing.names_day(argument) or means(argument, "workbook") or activity_named(turn, argument))
+    return bool(is_only_a_day(argument) or means(argument, "workbook") or activity_named(turn, argument))
 
 
 def progress(turn: Turn, argument: str) -> Outcome:
@@ -71,7 +73,7 @@ def progress(turn: Turn, argument: str) -> Outcome:
         return single(turn, activity.key, closing.cut_off(turn))
     if not argument:
         return listing(turn, closing.cut_off(turn))
-    through = closing.day_named(turn, argument)
+    through = day_named(turn, argument)
     holds = not means(argument, "today")
     listed = listing(turn, through, named=holds)
 
@@ -141,16 +143,16 @@ def listing(turn: Turn, through: date, start: int | None = None, named: bool | N
     lines = [turn.say("approval.heading" if pending else "approval.nothing", count=len(pending), date=last)]
     if start is None and len(pending) > PAGE:
         lines += [*_in_short(turn, plain), *_entries(turn, ledger, pending, len(plain))]
-        following = 0
+        next_page = 0
     else:
         lines += _entries(turn, ledger, pending, start or 0)
-        following = (start or 0) + PAGE
+        next_page = (start or 0) + PAGE
     lines += [] if start else _unchanged(turn, ledger, through, pending)
     if closing.named_cut_off(turn) == through if named is None else named:
         lines.append(turn.say("approval.cut_off", date=last))
     buttons = ["all_shown"] if plain else []
     buttons += ["each"] if pending else []
-    buttons += ["more" if following else "others"] if following < len(pending) else []
+    buttons += ["more" if next_page else "others"] if next_page < len(pending) else []
     buttons += ["workbook"] if len(pending) > PAGE else []
     late = [mention.id for mention in just_after(ledger, through)]
     options = turn.options(*buttons)
@@ -158,7 +160,7 @@ def listing(turn: Turn, through: date, start: int | None = None, named: bool | N
     lines += [turn.say("approval.how")] if pending else []
     return Reply(
         "\n".join(lines),
-        Ask(_listed(turn, through, pending, start=following, late=late), in_rows(options, 3)),
+        Ask(_listed(turn, through, pending, start=next_page, late=late), in_rows(options, 3)),
     )
 
 
@@ -184,7 +186,9 @@ def single(turn: Turn, key: str, through: date, passed: Sequence[str] = (), walk
             for each in leftovers(ledger, through, [])
             if each.key == key
         ]
-        return Reply("\n".join([heading, *dict.fromkeys(reasons), *trace(turn, ledger, proposal)]))
+        return turn.changing_subject(
+            "\n".join([heading, *dict.fromkeys(reasons), *trace(turn, ledger, proposal)])
+        )
     text = "\n".join(
         [entry(turn, ledger, proposal), *trace(turn, ledger, proposal), turn.say("approval.how_one")]
     )

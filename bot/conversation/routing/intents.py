@@ -1,22 +1,14 @@
-"""What a free text is meant as. A pure function of the text and its context, and the only judge of that."""
+"""What a free text is meant as. A pure function of its reading and its context."""
 
 import re
-from collections.abc import Set
 from dataclasses import dataclass
-from datetime import date
 from typing import Literal
 
 from engine.grid import typed_edits
 from engine.grid.model import Grid
 from engine.grid.naming import question_kind, rows_named
-from engine.language.corrections import read_correction
-from engine.language.items import LONGEST_ITEM, split
-from engine.language.paragraphs import DOUBTFUL, PARAGRAPH, paragraph_odds
-from engine.language.questions import is_question, read_question
-from engine.language.reading import read_report
-from engine.language.small_talk import is_chatter
+from engine.language.model import Reading
 from engine.language.words import means
-from engine.refusal import Refusal
 
 Kind = Literal[
     "stray_answer",
@@ -28,22 +20,17 @@ Kind = Literal[
     "correction",
     "question",
     "chatter",
+    "note",
     "work",
 ]
-_BUTTONS = ("yes", "none", "others", "whole", "part", "each", "count_in")
+_BUTTONS = ("yes", "none", "others", "whole", "part", "each", "count_in", "off")
 _DOTTED_CODE = re.compile(r"\b[A-Za-z]\.\d")  # "L.1" is an objective, where "L1" may be a level
-_FEWEST_IN_PARAGRAPH, _FEWEST_IN_DOUBT, _LONGEST_REMARK, _LONGEST_QUESTION = 4, 6, 12, 20  # words
-
-
-@dataclass(frozen=True, slots=True)
-class Intent:
-    kind: Kind
-    text: str  # what its handler is to read
+_FEWEST_IN_PARAGRAPH, _FEWEST_IN_DOUBT = 4, 6  # words
+_DOUBTFUL = 0.05  # the chance of a paragraph, above which a task is offered that reading too
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    today: date
     takes_tasks: bool = False  # the sender is from the field, and the project has a schedule
     from_field: bool = False
     from_tender: bool = False
@@ -52,30 +39,30 @@ class Context:
     has_grid: bool = False  # that the sender may see
     was_on_grid: bool = False  # the last question was about it
     grid: Grid | None = None
-    own_words: Set[str] = frozenset()  # the stems of the schedule's names
-    is_known_task: bool = False
-    can_reword: bool = False  # there is a report that "I meant…" would be about
-    idle_lines: Set[str] = frozenset()  # that the matcher finds no work in
+    is_known_work: bool = (
+        False  # the text is a task from before, cites an id, or has only the schedule's words
+    )
 
 
-def intent_of(text: str, context: Context) -> Intent:
+def intent_of(reading: Reading, context: Context) -> Kind:
+    text, on_site = reading.text, _of_site(reading, context)
     if context.site_only:
-        return _of_site(text, context)
+        return on_site
     if re.fullmatch(r"\d{1,2}(?:[\s,]+\d{1,2})*\.?", text) or any(means(text, each) for each in _BUTTONS):
-        return Intent("stray_answer", text)
+        return "stray_answer"
     if kind := _about_grid(text, context):
-        return Intent(kind, text)
-    words, odds = len(text.split()), paragraph_odds(text)
+        return kind
+    words, may_be_prose = len(text.split()), reading.chances["paragraph"] > _DOUBTFUL
     # Where no task could be linked, a doubtful text is read as a paragraph.
-    may_be_prose = odds > DOUBTFUL and not (context.takes_tasks and _is_site_talk(text, context))
-    if may_be_prose and words >= _FEWEST_IN_PARAGRAPH and (odds > PARAGRAPH or not context.takes_tasks):
-        return Intent("paragraph", text)
+    is_prose = reading.intent == "paragraph" or (may_be_prose and not context.takes_tasks)
+    if is_prose and words >= _FEWEST_IN_PARAGRAPH and not context.is_known_work:
+        return "paragraph"
     if not context.takes_tasks and grid_in_hand("", context):
         names_row = context.grid and rows_named(context.grid, text)
-        return Intent("paragraph" if words > 3 else "grid_question" if names_row else "unclear", text)
-    intent = _of_site(text, context)
-    in_doubt = intent.kind == "work" and may_be_prose and words >= _FEWEST_IN_DOUBT
-    return Intent("work_or_paragraph", intent.text) if in_doubt else intent
+        return "paragraph" if words > 3 else "grid_question" if names_row else "unclear"
+    return (
+        "work_or_paragraph" if on_site == "work" and may_be_prose and words >= _FEWEST_IN_DOUBT else on_site
+    )
 
 
 def grid_in_hand(text: str, context: Context) -> bool:
@@ -107,41 +94,12 @@ def _about_grid(text: str, context: Context) -> Kind | None:
     return "grid_question" if asks and only_grid else None
 
 
-def _site_kind(text: str, context: Context) -> Kind:
-    if len(text) > LONGEST_ITEM or "\n" in text:
-        return "work"
-    if read_correction(text, context.today):
-        return "correction"
-    sociable = is_chatter(text, context.own_words)
-    if is_question(text) and len(text.split()) <= _LONGEST_QUESTION:
-        return "chatter" if sociable and read_question(text, context.today).topic == "about" else "question"
-    if sociable and not context.is_known_task:
-        report = read_report(text, context.today)
-        return "work" if report.facts.is_progress and not report.task else "chatter"
+def _of_site(reading: Reading, context: Context) -> Kind:
+    match reading.intent:
+        case "correction" if reading.correction and reading.correction.is_empty:
+            return "chatter"
+        case "correction" | "question":
+            return reading.intent
+        case "chatter" | "note" if not context.is_known_work:
+            return reading.intent
     return "work"
-
-
-def _of_site(text: str, context: Context) -> Intent:
-    kind = _site_kind(text, context)
-    correction = kind == "correction" and read_correction(text, context.today)
-    if correction and correction.kind == "words" and not context.can_reword:
-        return _of_site(correction.new, context)
-    if kind != "work":
-        return Intent(kind, text)
-    lines = [line for line in text.splitlines() if line.strip() and line not in context.idle_lines]
-    return Intent("work", "\n".join(lines)) if lines else Intent("chatter", text)
-
-
-def _is_site_talk(text: str, context: Context) -> bool:
-    """Whether it is plainly no paragraph of a brief, however formal its words or great its length."""
-    if len(text) > 5 * LONGEST_ITEM:
-        return False
-    is_short, kind = len(text.split()) <= _LONGEST_REMARK, _site_kind(text, context)
-    if kind in ("correction", "question") or (is_short and kind == "chatter"):
-        return True
-    try:
-        facts = [read_report(each, context.today).facts for each in split(text, context.today)]
-    except Refusal:  # an impossible day, which only a report has to answer for
-        return is_short
-    news = sum(bool(each.is_progress or each.promised or each.blocked) for each in facts)
-    return news >= (1 if is_short else 2)

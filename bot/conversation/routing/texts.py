@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from bot.conversation import history
-from bot.conversation.field import corrections, linking, photos, questions, work
+from bot.conversation.field import corrections, diary, photos, questions, work
 from bot.conversation.grid import edits, paragraphs
 from bot.conversation.grid import questions as grid_questions
 from bot.conversation.outcome import Close, Outcome, Within
@@ -38,15 +38,24 @@ def _refusing(key: str) -> Callable[[Turn, str], Outcome]:
     return refuse
 
 
-def _chatter(turn: Turn, text: str) -> Reply:
-    return Reply(turn.say("chat.chatter"), Ask(Chatter(text=text), [turn.options("task")], typed=False))
+def _chatter(turn: Turn, text: str, key: str = "chat.chatter") -> Reply:
+    return Reply(turn.say(key), Ask(Chatter(text=text), [turn.options("task")], typed=False))
+
+
+def _question(turn: Turn, text: str) -> Outcome:
+    asked = turn.read(text).asked
+    return (
+        _chatter(turn, text, "answers.cannot_other")
+        if asked and asked.topic == "other"
+        else questions.answer(turn, text)
+    )
 
 
 def _work_or_paragraph(turn: Turn, text: str) -> Outcome:
     before = turn.store.changes.newest()
 
     def offer_the_other_reading() -> Reply:
-        mine = turn.store.changes.latest_by(turn.project.id, turn.person.id, linking.MAX_LINES)
+        mine = turn.store.changes.latest_by(turn.project.id, turn.person.id, work.MAX_ITEMS)
         doubtful = Doubtful(text=text, changes=[change.id for change in mine if change.id > before])
         return Reply(turn.say("grid.read_as_task"), Ask(doubtful, [turn.options("paragraph")], typed=False))
 
@@ -62,24 +71,24 @@ INTENTS: dict[Kind, tuple[Roles, Callable[[Turn, str], Outcome]]] = {
     "paragraph": (ANYONE, paragraphs.score),
     "work_or_paragraph": (FIELD, _work_or_paragraph),
     "correction": (FIELD, corrections.correct),
-    "question": (FIELD, questions.answer),
+    "question": (FIELD, _question),
     "chatter": (FIELD, _chatter),
+    "note": (FIELD, diary.note),
     "work": (FIELD, work.take),
 }
 
 
 def take(turn: Turn, text: str, site_only: bool = False) -> Outcome:
-    intent = read_intent(turn, text, site_only)
-    roles, handle = INTENTS[intent.kind]
+    roles, handle = INTENTS[read_intent(turn, text, site_only)]
     turn.require(roles)
     if roles == FIELD and not turn.version:
         raise Refusal("schedules.none_yet")
-    return handle(turn, intent.text)
+    return handle(turn, text)
 
 
 def take_edit(turn: Turn, text: str) -> Outcome:
     """An edit never runs a command or answers a question again."""
-    kind, last = read_intent(turn, text, site_only=True).kind, history.last(turn)
+    kind, last = read_intent(turn, text, site_only=True), history.last(turn)
     just_said = kind == "correction" and last and last.origin == turn.message.message
     if (kind == "question" or just_said) and not corrections.reports_in_message(turn):
         return take(turn, text, site_only=True)
@@ -88,11 +97,20 @@ def take_edit(turn: Turn, text: str) -> Outcome:
 
 def read_caption(turn: Turn, question: Question[photos.Uncaptioned], text: str) -> Text | None:
     fresh = turn.message.reply_to or photos.is_fresh(turn, question)
-    return Text(text) if fresh and read_intent(turn, text, site_only=True).kind == "work" else None
+    return Text(text) if fresh and read_intent(turn, text, site_only=True) == "work" else None
 
 
 def answer_chatter(turn: Turn, question: Question[Chatter], _: Literal["task"]) -> Outcome:
-    return linking.take_tasks(turn, question.data.text)
+    return work.take(turn, question.data.text)
+
+
+def answer_note(turn: Turn, question: Question[diary.Kept], _: Literal["task"]) -> Outcome:
+    def withdraw_note() -> Outcome:
+        if noted := turn.store.changes.standing(turn.project.id, question.data.change or 0):
+            turn.store.changes.undo(turn.project.id, turn.person.id, noted)
+        return []
+
+    return [withdraw_note, work.take(turn, question.data.text)]
 
 
 def answer_paragraph(
@@ -101,7 +119,7 @@ def answer_paragraph(
     if answer == "add_to_grid":
         return paragraphs.add_to_grid(turn, question.data.text)
     turn.require(FIELD)
-    return linking.take_tasks(turn, question.data.text)
+    return work.take(turn, question.data.text)
 
 
 def answer_doubtful(turn: Turn, question: Question[Doubtful], answer: Literal["paragraph"]) -> Outcome:

@@ -8,9 +8,9 @@ from pathlib import PurePath
 from engine.grid.model import Brief, Evidence, Sentence, Source
 from engine.grid.reading.limits import check
 from engine.grid.reading.lines import Line, with_headings, without_contents
+from engine.grid.reading.prose import PARAGRAPH, paragraph_odds
 from engine.grid.reading.sentences import clean, sentences_in
 from engine.grid.reading.text import read_markdown, read_text
-from engine.language.paragraphs import PARAGRAPH, paragraph_odds
 from engine.plans import archive
 from engine.plans.limits import MEGABYTE
 from engine.plans.refusals import NotAPlan

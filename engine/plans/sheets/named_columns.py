@@ -1,4 +1,4 @@
-"""Finds the table of a sheet that is no plan, by headings that the messages give in both languages."""
+"""Finds the table of a sheet that is no plan, by headings that the messages give in every language."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -93,7 +93,7 @@ def test_two_people_in_a_group_keep_to_their_own_questions(site, sam, group):
 
 
 def test_find_offers_its_results_for_the_open_task(site, sam):
-    sam.one("the thing we talked about")
+    sam.one("paint walls")
     found = sam.one("find membrane")
     assert sam.one(number_of("A400", found)).text == "Linked to A400 Roof Membrane."
     assert not sam.one("find A23").buttons

@@ -11,7 +11,7 @@ from tests.support.site import SMALL, Site
 FLEXIBLE = "Le aule dovranno essere flessibili e riconfigurabili grazie a pareti mobili."
 BUDGET = "L'importo dei lavori è di € 900.000 ai sensi dell'art. 14 del D.Lgs. 36/2023."
 SOLAR = "Il tetto ospiterà pannelli fotovoltaici che producano energia rinnovabile."
-DOUBTFUL = "posa dei serramenti nelle aule e nella palestra"
+DOUBTFUL = "nuovi serramenti isolanti per le aule della scuola"
 
 
 @pytest.fixture(scope="module")

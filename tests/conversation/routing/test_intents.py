@@ -1,38 +1,42 @@
 from dataclasses import replace
-from datetime import date
 
 import pytest
 
 from bot.conversation.routing import texts
-from bot.conversation.routing.intents import Context, Intent, Kind, intent_of
+from bot.conversation.routing.intents import Context, Kind, intent_of
+from engine.language.model import Reading
 
-ON_SITE = Context(date(2026, 6, 2), takes_tasks=True, from_field=True)
-PROSE = "The school shall offer flexible learning spaces that the community can use in the evening."
+ON_SITE = Context(takes_tasks=True, from_field=True)
+LONG = "fit the windows of the gym and the classrooms"
 
 
-@pytest.mark.parametrize(
-    ("text", "kind"),
-    [
-        ("drywall level 3 at 70%", "work"),
-        ("no, 60", "correction"),
-        ("what's late?", "question"),
-        ("thanks", "chatter"),
-        ("2", "stray_answer"),
-        ("Show list", "stray_answer"),
-        (PROSE, "paragraph"),
-    ],
-)
-def test_a_text_has_one_intent(text, kind):
-    assert intent_of(text, ON_SITE) == Intent(kind, text)
+def read_as(intent, text=LONG, paragraph=0.0):
+    return Reading(text, intent, {"paragraph": paragraph})
+
+
+@pytest.mark.parametrize("intent", ["work", "correction", "question", "chatter", "note", "paragraph"])
+def test_the_reading_decides(intent):
+    assert intent_of(read_as(intent), ON_SITE) == intent
+
+
+@pytest.mark.parametrize("text", ["2", "1, 3", "yes", "Show list", "stop"])
+def test_an_answer_to_no_question_is_never_a_task(text):
+    assert intent_of(read_as("work", text), ON_SITE) == "stray_answer"
 
 
 def test_what_is_spoken_is_never_about_the_tender():
-    assert intent_of(PROSE, replace(ON_SITE, site_only=True)).kind == "work"
+    assert intent_of(read_as("paragraph"), replace(ON_SITE, site_only=True)) == "work"
 
 
-def test_idle_lines_are_left_out_of_work():
-    context = replace(ON_SITE, idle_lines={"morning all"})
-    assert intent_of("morning all\nroof 50%", context) == Intent("work", "roof 50%")
+@pytest.mark.parametrize("intent", ["chatter", "note", "paragraph"])
+def test_known_work_is_work_however_it_reads(intent):
+    assert intent_of(read_as(intent), replace(ON_SITE, is_known_work=True)) == "work"
+
+
+def test_a_doubtful_text_is_a_paragraph_only_where_no_task_could_be_linked():
+    doubtful = read_as("work", paragraph=0.3)
+    assert intent_of(doubtful, ON_SITE) == "work_or_paragraph"
+    assert intent_of(doubtful, Context()) == "paragraph"
 
 
 def test_every_intent_has_a_handler():

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.language.paragraphs import PARAGRAPH, paragraph_odds
+from engine.grid.reading.prose import PARAGRAPH, paragraph_odds
 
 
 @pytest.mark.parametrize(

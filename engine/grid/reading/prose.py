@@ -13,7 +13,7 @@ from engine.language.stated import read_stated
 from engine.language.text import fold, stem
 from engine.lexicon.entries import packages, site_chat
 
-PARAGRAPH, DOUBTFUL = 0.0, -3.0  # above the second, a task is offered the other reading too
+PARAGRAPH = 0.0
 _MOST_PER_WORD, _EVEN_LENGTH = 2.5, 13
 _CHAT_REPEATS = 8  # the lexicon has few ways to report work, beside its many kinds of work
 # The lexicon is terse, so its want of these words says nothing about a task that is written out in full.
@@ -27,18 +27,12 @@ def _stems(text: str) -> list[str]:
     return ["0" if word[0].isdigit() else stem(word) for word in words if not _LINKING.fullmatch(word)]
 
 
-def _field_messages(language: str) -> list[str]:
-    written = files("engine.language").joinpath("data", "messages").iterdir()
-    marked = (file.read_text("utf-8") for file in written if file.name.startswith(f"{language}-"))
-    return [re.sub(r"(?m)^\S+\t|\[\w+\||\\n", " ", text) for text in marked]
-
-
 def _log_odds(language: str, tasks: list[str]) -> dict[str, float]:
     written = files("engine.grid").joinpath("data").iterdir()
     briefs = [file.read_text("utf-8") for file in written if file.name.endswith(f"-{language}.txt")]
     chat = [each for kind in ("frames", "outside", "chatter") for each in site_chat()[kind][language]]
     in_briefs = Counter(_stems(re.sub(r"\[.*", "", "\n".join(briefs))))
-    in_tasks = Counter(_stems("\n".join(tasks + _CHAT_REPEATS * chat + _field_messages(language))))
+    in_tasks = Counter(_stems("\n".join(tasks + _CHAT_REPEATS * chat)))
     brief_words, task_words = in_briefs.total(), in_tasks.total()
     prior = 0.5 / brief_words
     odds = {
