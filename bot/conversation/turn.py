@@ -1,7 +1,7 @@
 """What a handler is given: one message, and the world as it stood when its turn began."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -17,6 +17,7 @@ from engine.language.model import Intent, Reading
 from engine.language.words import language_of
 from engine.refusal import Refusal
 from prompts.catalog import Language, say
+from storage.changes import Change
 from storage.people import Person
 from storage.projects import Project
 from storage.reports import Said
@@ -148,6 +149,14 @@ class Turn:
     def record(self, kind: str, subject: str) -> int:
         """Inside a write. Starts a change, on which the rows that it stores will hang."""
         return self.store.changes.add(self.project.id, self.person.id, kind, subject)
+
+    def withdraw(self, changes: Iterable[int]) -> list[Change]:
+        """Inside a write. Undoes those that still stand, and returns them."""
+        stored, project = self.store.changes, self.project.id
+        standing = [change for each in changes if (change := stored.standing(project, each))]
+        for change in standing:
+            stored.undo(project, self.person.id, change)
+        return standing
 
     def reporter(self, key: str, seconds: float) -> Callable[[float], None]:
         """Takes the share of a job that is done, and passes it on to the sender now and then."""

@@ -57,9 +57,13 @@ def _replacing(turn: Turn, old: Sequence[Said], mend: Callable[[Turn], Outcome])
         )
         if any(mention.facts.percent is not None for mention in later):
             raise Refusal("corrections.overtaken")
-    tasks = [each.task for each in old]
-    open_offers = (q for q in history.waiting(turn) if isinstance(q.data, AboutTask) and q.data.task in tasks)
-    return [*(Close(offer, "corrected") for offer in open_offers), mend(replace(turn, corrects=tuple(old)))]
+    closed = _close_offers(turn, [each.task for each in old], "corrected")
+    return [*closed, mend(replace(turn, corrects=tuple(old)))]
+
+
+def _close_offers(turn: Turn, tasks: Sequence[int], answer: str) -> list[Close]:
+    waiting = history.waiting(turn)
+    return [Close(q, answer) for q in waiting if isinstance(q.data, AboutTask) and q.data.task in tasks]
 
 
 def _meant(said: Sequence[Said], correction: Correction) -> Said:
@@ -100,21 +104,13 @@ def _offer_to_withdraw(turn: Turn, said: Sequence[Said], correction: Correction)
 def answer_withdraw(turn: Turn, question: Question[Withdrawing], answer: YesOrNo) -> Outcome:
     if answer == "no":
         return turn.reply("chat.left_as_is")
-    tasks, changes = question.data.tasks, turn.store.changes
-    offers = [q for q in history.waiting(turn) if isinstance(q.data, AboutTask) and q.data.task in tasks]
 
     def change() -> Reply:
-        if not (
-            standing := [
-                c for each in question.data.changes if (c := changes.standing(turn.project.id, each))
-            ]
-        ):
+        if not (withdrawn := turn.withdraw(question.data.changes)):
             raise Refusal("linking.nothing_to_undo")
-        for each in standing:
-            changes.undo(turn.project.id, turn.person.id, each)
-        return turn.reply("linking.undone_mention", subject="; ".join(each.subject for each in standing))
+        return turn.reply("linking.undone_mention", subject="; ".join(each.subject for each in withdrawn))
 
-    return [*(Close(offer, "undo") for offer in offers), change]
+    return [*_close_offers(turn, question.data.tasks, "undo"), change]
 
 
 def correct(turn: Turn, text: str) -> Outcome:

@@ -106,8 +106,7 @@ def answer_chatter(turn: Turn, question: Question[Chatter], _: Literal["task"]) 
 
 def answer_note(turn: Turn, question: Question[diary.Kept], _: Literal["task"]) -> Outcome:
     def withdraw_note() -> Outcome:
-        if noted := turn.store.changes.standing(turn.project.id, question.data.change or 0):
-            turn.store.changes.undo(turn.project.id, turn.person.id, noted)
+        turn.withdraw(question.data.undoes)
         return []
 
     return [withdraw_note, work.take(turn, question.data.text)]
@@ -124,9 +123,7 @@ def answer_paragraph(
 
 def answer_doubtful(turn: Turn, question: Question[Doubtful], answer: Literal["paragraph"]) -> Outcome:
     def withdraw_tasks() -> Outcome:
-        for made in question.data.changes:
-            if mention := turn.store.changes.standing(turn.project.id, made):
-                turn.store.changes.undo(turn.project.id, turn.person.id, mention)
+        turn.withdraw(question.data.changes)
         return []
 
     closed = [Close(each, answer) for each in history.asked_with(turn, question) if each.answer is None]
