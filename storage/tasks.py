@@ -11,13 +11,14 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from engine.language.model import Facts
-from engine.matching.model import Example
+from engine.matching.model import Example, Record
 from engine.plans.model import PlannedTask
 from engine.progress.model import Scope
 from storage.database import Repository
 from storage.scopes import Scopes
 
 _PLANNED, _FACTS = TypeAdapter(PlannedTask), TypeAdapter(Facts)
+_SURE_ANSWERS = 100  # the latest, which make a project's record
 _LAST_DECISION = (
     "SELECT max(d.id) FROM decisions d JOIN standing_changes dc ON dc.id = d.change WHERE d.task = t.id"
 )
@@ -133,6 +134,18 @@ class Tasks(Repository):
             for key in keys or (None,)
         ]
 
+    def record(self, project: int) -> Record:
+        """A sure answer is overruled if the task is now linked without it, even after `accept`."""
+        rows = self._db.rows(
+            "SELECT json_extract(sure.offered, '$[0]') IN (SELECT value FROM json_each(latest.keys))"
+            " FROM decisions sure CROSS JOIN tasks t ON t.id = sure.task"
+            f" JOIN decisions latest ON latest.id = ({_LAST_DECISION})"
+            " WHERE t.project = ? AND json_array_length(sure.offered) = 1 ORDER BY sure.id DESC LIMIT ?",
+            *(project, _SURE_ANSWERS),
+        )
+        kept = sum(is_kept for (is_kept,) in rows)
+        return Record(kept, overruled=len(rows) - kept)
+
     def undecided(self, project: int) -> list[Task]:
         mentioned = (
             "SELECT 1 FROM mentions m JOIN standing_changes mc ON mc.id = m.change WHERE m.task = t.id"
@@ -186,13 +199,13 @@ class Tasks(Repository):
             planned=_PLANNED.dump_json(planned).decode() if planned else None,
         )
 
-    def decide(self, change: int, task: int, links: Mapping[str, Scope], offered: Sequence[str]) -> None:
-        """`links` has each activity's key, and how much of that activity the task covers."""
+    def decide(self, change: int, task: int, links: Mapping[str, Scope], sure_of: Sequence[str] = ()) -> None:
+        """`links` has each key and how much of it the task covers. `sure_of` has a sure answer's key."""
         Scopes(self._db).add([(change, task, key, scope) for key, scope in links.items()])
         self._db.insert(
             "decisions",
             change=change,
             task=task,
             keys=json.dumps(list(links)),
-            offered=json.dumps(list(offered)),
+            offered=json.dumps(list(sure_of)),
         )

@@ -1,7 +1,7 @@
 """`train base` and `train project`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +9,9 @@ from bot.cli import shared
 from bot.cli.shared import Json
 from engine.refusal import Refusal
 from prompts.catalog import say
+
+if TYPE_CHECKING:
+    from engine.training.pairs import Pairs
 
 train = typer.Typer(help="Rebuild shipped weights, or fine-tune on a project.", no_args_is_help=True)
 base = typer.Typer(
@@ -18,6 +21,12 @@ train.add_typer(base, name="base")
 
 Output = Annotated[
     Path | None, typer.Option(help="The folder to write to. By default, the installed weights are replaced.")
+]
+Mine = Annotated[
+    list[Path] | None,
+    typer.Option(
+        exists=True, dir_okay=False, help="A detailed real schedule to learn from. Repeat it for each."
+    ),
 ]
 Steps = Annotated[int | None, typer.Option(min=1, help="By default, as many as the shipped weights had.")]
 
@@ -30,20 +39,72 @@ def _file(folder: Path | None, name: str) -> Path:
     return (folder or SHIPPED) / f"{name}.safetensors"
 
 
+def _pairs(mine: list[Path] | None, with_reports: bool, seed: int) -> "list[Pairs]":
+    from engine.training.pairs import training_pairs
+    from engine.training.real import mined
+
+    return training_pairs(mined(mine or ()), with_reports, seed)
+
+
 @base.command()
-def encoder(output: Output = None, steps: Steps = None, seed: int = 0) -> None:
-    """The matcher's sentence encoder. Rebuild the ranker and the scope judge after it."""
+def encoder(output: Output = None, mine: Mine = None, steps: Steps = None, seed: int = 0) -> None:
+    """The matcher's main encoder. Rebuild the cross-encoder, the ranker and the scope judge after it."""
     from engine.training.encoder import STEPS, train_encoder
 
-    train_encoder(shared.model_store(), _file(output, "encoder"), steps or STEPS, seed)
+    # The scope judge learns from the reports, so this encoder must not know them.
+    train_encoder(
+        shared.model_store(), _pairs(mine, False, seed), _file(output, "encoder"), steps or STEPS, seed
+    )
 
 
 @base.command()
-def ranker(output: Output = None, projects: Steps = None, seed: int = 0) -> None:
-    """The matcher's last stage, on synthetic projects."""
-    from engine.training.ranker import PROJECTS, rebuild
+def multilingual(output: Output = None, mine: Mine = None, steps: Steps = None, seed: int = 0) -> None:
+    """The matcher's second encoder. Rebuild the ranker after it."""
+    from engine.training.encoder import MULTILINGUAL_STEPS, train_multilingual
 
-    _file(output, "ranker").write_bytes(rebuild(shared.model_store(), projects or PROJECTS, seed).to_bytes())
+    file, jobs = _file(output, "multilingual"), _pairs(mine, True, seed)
+    train_multilingual(shared.model_store(), jobs, file, steps or MULTILINGUAL_STEPS, seed)
+
+
+@base.command()
+def subwords(output: Output = None, mine: Mine = None, steps: Steps = None, seed: int = 0) -> None:
+    """The matcher's vectors of runs of letters. Rebuild the ranker after them."""
+    from engine.training.subwords import STEPS, train_subwords
+
+    _file(output, "subwords").write_bytes(train_subwords(_pairs(mine, True, seed), steps or STEPS, seed))
+
+
+@base.command()
+def cross(output: Output = None, mine: Mine = None, steps: Steps = None, seed: int = 0) -> None:
+    """The matcher's cross-encoder. Rebuild the ranker after it."""
+    from engine.matching.encoder import Encoder
+    from engine.training.cross import STEPS, train_cross
+
+    file, jobs = _file(output, "cross"), _pairs(mine, True, seed)
+    train_cross(Encoder.load(shared.model_store()), jobs, file, steps or STEPS, seed)
+
+
+@base.command()
+def ranker(
+    output: Output = None,
+    mine: Mine = None,
+    real: Annotated[Path | None, typer.Option(exists=True, help="A folder of links in real wording.")] = None,
+    written: Annotated[
+        Path | None, typer.Option(exists=True, help="A folder of links that only calibrate.")
+    ] = None,
+    projects: Steps = None,
+    seed: int = 0,
+) -> None:
+    """The matcher's last stage and its calibration. It prints how they do on projects left out."""
+    from engine.training.lessons import PROJECTS, all_lessons
+    from engine.training.ranker import left_out, train_ranker
+    from engine.training.ranker_figures import by_source
+
+    file = _file(output, "ranker")
+    lessons = all_lessons(shared.model_store(), mine or (), real, written, projects or PROJECTS, seed)
+    scored = left_out(lessons, seed)
+    file.write_bytes(train_ranker(lessons, scored, seed).to_bytes())
+    shared.print_json(by_source(scored, seed))
 
 
 @base.command()
@@ -51,16 +112,14 @@ def scope(output: Output = None, seed: int = 0) -> None:
     """The judge of whole activity or part. Rebuild it after the encoder and the reader."""
     from engine.language.reader import Reader
     from engine.language.tagger import Tagger
-    from engine.matching.matcher import Matcher
+    from engine.matching.encoder import Encoder
+    from engine.matching.lumps import Lumps
     from engine.training.scope import train_scope
     from engine.training.scope_pairs import examples, written
 
-    file, matcher = _file(output, "scope"), Matcher.load(shared.model_store())
-    file.write_bytes(
-        train_scope(
-            matcher.encoder, matcher.lumps, examples(written(Reader(Tagger.load(matcher.store))), seed)
-        )
-    )
+    file, store = _file(output, "scope"), shared.model_store()
+    encoder, reports = Encoder.load(store), written(Reader(Tagger.load(store)))
+    file.write_bytes(train_scope(encoder, Lumps(encoder, store.cache), examples(reports, seed)))
 
 
 @base.command()

@@ -11,7 +11,7 @@ from bot.runtime.host import lower_priority, return_memory
 
 T = TypeVar("T")
 # Each has a thread, so that none waits for another.
-Lane = Literal["loading", "voice", "suggesting", "scoring", "questions"]
+Lane = Literal["loading", "voice", "suggesting", "scoring", "questions", "learning"]
 _Queue = PriorityQueue[tuple[bool, int, Callable[[], object], Future[Any]]]
 
 

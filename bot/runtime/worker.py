@@ -112,6 +112,7 @@ class Worker:
         self._backlog = MOST_UNDELIVERED
         steps = self.conversation.workshop.warm_up_steps()
         models, *_ = [self._lanes.run("loading", partial(_warm_up, step), when_idle=True) for step in steps]
+        self._lanes.run("learning", partial(_warm_up, self.conversation.workshop.retrain_outdated))
         # A message that was in hand at a crash waits for the models, so that a kill now is not blamed on it.
         self._waiting = dict.fromkeys(self._store.inbox.suspects(), (models, None))
         self._messages = threading.Thread(

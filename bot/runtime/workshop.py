@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ from engine.progress.judge import Judge, Link
 from engine.progress.model import Scope
 from engine.progress.outlook import layout_of
 from engine.progress.twins import twins_of
+from engine.refusal import Refusal
 from storage.store import Store
 
 if TYPE_CHECKING:
@@ -186,7 +188,8 @@ class Workshop:
     ) -> list[Match]:
         newest, learned = self._store.changes.newest(), self._store.projects.learned(opened.project, RANKER)
         links = self.examples(opened.project) if examples is None else examples
-        matches = self.loaded.matcher.match(self.index(opened), queries, links, learned, limit)
+        record = self._store.tasks.record(opened.project)
+        matches = self.loaded.matcher.match(self.index(opened), queries, links, learned, limit, record)
         opened.links_read = newest
         return matches
 
@@ -203,6 +206,23 @@ class Workshop:
 
         learned = self._store.projects.learned(opened.project, RANKER)
         return train_project(matcher, self.index(opened), self.examples(opened.project), learned)
+
+    def retrain_outdated(self) -> None:
+        """Trains again, from its links, each project's ranker that an earlier release left."""
+        for project in self._store.projects.all():
+            learned = self._store.projects.learned(project.id, RANKER)
+            if (
+                learned
+                and not self.loaded.matcher.ranker.tuned(learned)
+                and (opened := self.schedule(project.id))
+            ):
+                renewed = None
+                with suppress(Refusal):  # too few of its links remain
+                    renewed = self.train(opened).learned
+                with self._store.transaction():
+                    self._store.projects.set_learned(
+                        project.id, RANKER, renewed or self.loaded.matcher.ranker.to_bytes()
+                    )
 
 
 def _study(schedule: Schedule) -> None:

@@ -81,13 +81,7 @@ class Bench:
         matcher, activities = self._matcher, self._activities
         log.info("Indexing %d activities", len(activities))
         with TemporaryDirectory() as scratch:
-            build = partial(
-                ScheduleIndex,
-                encoder=matcher.encoder,
-                wordings=matcher.wordings,
-                lumps=matcher.lumps,
-                cache=Path(scratch, "vectors"),
-            )
+            build = partial(ScheduleIndex, judges=matcher.judges, cache=Path(scratch, "vectors"))
             first, cached = _seconds(partial(build, activities)), _seconds(partial(build, activities))
             index, large = build(activities), build(_resized(activities, LARGE))
             paper_sized = build(_resized(activities, PAPER_SIZE))

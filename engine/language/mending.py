@@ -42,9 +42,10 @@ def mended(message: Tagged) -> Tagged:
 
 
 def _with_reason(words: list[Word], written: list[str]) -> list[Word]:
-    """What follows "because" is a reason, if the model has made nothing of it."""
+    """What follows "because" is a reason, if the model has made nothing of it, or half a constraint."""
     start = next((n + 1 for n, each in enumerate(written) if each in vocabulary.kind("because")), len(words))
     end = next((n for n in range(start, len(words)) if written[n] in ",;.\n"), len(words))
-    if any(word.role for word in words[start:end]):
+    roles = {word.role for word in words[start:end]}
+    if roles not in ({""}, {"reason", "blocked"}):
         return words
     return [replace(word, role="reason") if start <= n < end else word for n, word in enumerate(words)]

@@ -1,4 +1,4 @@
-"""The words that introduce a place, in English, Spanish and Italian."""
+"""The words that introduce a place, in English, Spanish, Italian and Portuguese."""
 
 
 def _table(text: str) -> dict[str, str]:
@@ -8,44 +8,66 @@ def _table(text: str) -> dict[str, str]:
 
 
 # These say only where. They are cut out of the text that describes the work.
-PURE_KINDS = _table("""
-    level: level levels lvl lvls lev floor floors flr flrs fl storey storeys story piso pisos nivel niveles
-    level: planta piano piani livello
-    basement: basement basements bsmt bsmnt cellar sotano subterraneo interrato
-    building: building buildings bldg bldgs bld blg blk edificio edificios edif palazzina fabbricato
-    zone: zone zones area areas sector sectors zona zonas settore wing wings ala quadrant
-    phase: phase phases ph fase etapa
+_ENGLISH_PURE = _table("""
+    level: level levels lvl lvls lev floor floors flr flrs fl storey storeys story
+    basement: basement basements bsmt bsmnt cellar
+    building: building buildings bldg bldgs bld blg blk
+    zone: zone zones area areas sector sectors wing wings quadrant
+    phase: phase phases ph
+""")
+_OTHER_PURE = _table("""
+    level: piso pisos nivel niveles planta piano piani livello pavimento pavimentos pav pavto andar andares
+    basement: sotano subterraneo interrato subsolo
+    building: edificio edificios edif palazzina fabbricato predio
+    zone: zona zonas settore ala setor
+    phase: fase etapa
 """)
 # These name a thing as well, so the word stays and only its number is cut.
-THING_KINDS = _table("""
-    building: block blocks tower towers torre bloque blocco villa house corpo
-    road: road roads rd street calle camino strada
-    pier: pier piers bent bents pila pilar
-    abutment: abutment abutments abut abt estribo spalla
-    span: span spans vano campata
+_ENGLISH_THINGS = _table("""
+    building: block blocks tower towers villa house
+    road: road roads rd street
+    pier: pier piers bent bents
+    abutment: abutment abutments abut abt
+    span: span spans
     lift: lift lifts
     stage: stage stages
-    part: part parts section sections segment tramo tratto lotto
+    part: part parts section sections segment
     pour: pour pours
-    line: line lines linea
-    grid: grid gridline gl eje
-    stair: stair stairs stairwell staircase escalera scala
-    elevator: elevator elevators elev ascensor ascensore
-    room: room rooms rm suite stanza aula
-    unit: unit units apt apartment flat plot depto appartamento
+    line: line lines
+    grid: grid gridline gl
+    stair: stair stairs stairwell staircase
+    elevator: elevator elevators elev
+    room: room rooms rm suite
+    unit: unit units apt apartment flat plot
     column: column col
     core: core cores
     bay: bay bays
 """)
+_OTHER_THINGS = _table("""
+    building: torre bloque blocco bloco blocos corpo casa nave galpao galpoes capannone pabellon
+    road: calle camino strada rua
+    pier: pila pilar
+    abutment: estribo spalla
+    span: vano campata
+    part: tramo tratto lotto trecho
+    line: linea
+    grid: eje eixo
+    stair: escalera scala escada
+    elevator: ascensor ascensore elevador
+    room: stanza aula
+    unit: depto appartamento apto
+""")
+PURE_KINDS, THING_KINDS = _ENGLISH_PURE | _OTHER_PURE, _ENGLISH_THINGS | _OTHER_THINGS
+OTHER_LANGUAGES_KINDS = frozenset(_OTHER_PURE | _OTHER_THINGS)
 ORDINALS = _table("""
-    1: first primer primero primera primo prima
+    1: first primer primero primera primo prima primeiro
     2: second segundo segunda secondo seconda
-    3: third tercer tercero tercera terzo terza
+    3: third tercer tercero tercera terzo terza terceiro
     4: fourth forth cuarto cuarta quarto quarta
     5: fifth quinto quinta
     6: sixth sexto sexta sesto
-    7: seventh septimo septima settimo
-    8: eighth eigth octavo octava ottavo
+    7: seventh septimo septima settimo setimo
+    8: eighth eigth octavo octava ottavo oitavo
     9: ninth nineth noveno novena nono
     10: tenth decimo decima
     11: eleventh
@@ -81,10 +103,11 @@ CARDINALS = _table("""
     19: nineteen
     20: twenty
 """)
+ENGLISH_CARDINALS = frozenset({number: word for word, number in reversed(CARDINALS.items())}.values())
 DIRECTIONS = _table("""
     north: north northern northbound nb norte nord
-    south: south southern southbound sb sur sud
-    east: east eastern eastbound eb oriente est
+    south: south southern southbound sb sur sud sul
+    east: east eastern eastbound eb oriente est leste
     west: west western westbound wb oeste poniente ovest
     north east: northeast ne
     north west: northwest nw
@@ -95,13 +118,14 @@ DIRECTIONS = _table("""
 """)
 GROUND, ANY_BASEMENT, EVERY = "0", "basement", "*"
 NAMED_LEVELS = {
-    GROUND: r"ground (?:floor|flr|fl|level|lvl)|g\.?f\b|g/f|planta baja|piano terra|pianterreno|level g",
-    ANY_BASEMENT: r"basements?|bsmt|cellar|sotano|(?:piano )?interrato|lower ground(?: floor)?",
+    GROUND: r"ground (?:floor|flr|fl|level|lvl)|g\.?f\b|g/f|level g"
+    r"|planta baja|piano terra|pianterreno|(?:pavimento )?terreo",
+    ANY_BASEMENT: r"basements?|bsmt|cellar|sotano|subsolo|(?:piano )?interrato|lower ground(?: floor)?",
     EVERY: r"all(?: \w+)? (?:levels|floors|lvls|flrs)|every (?:level|floor)|todos los pisos|tutti i piani",
     "mezzanine": r"mezz(?:anine|anino)?|entrepiso",
     "penthouse": r"penthouse|attico",
     "podium": r"podium",
-    "roof": r"roof(?:top)?|azotea|tetto|copertura",
+    "roof": r"roof(?:top)?|azotea|tetto|copertura|cobertura",
 }
 # What a letter glued to a number may stand for, in the order tried against the schedule's own places.
 PREFIXES = {

@@ -37,10 +37,11 @@ _NEXT_VALUE = re.compile(rf"(?:({_RANGE})|{_AND})({_VALUE})")
 _ORDINALS_FIRST = re.compile(
     rf"\b({_ORDINAL}(?:(?:{_RANGE}|{_AND}){_ORDINAL})*)(?:[\s-]?([a-z]{{2,}})\b|(?=\W*$|,| [a-z]\d))"
 )
-_LEVEL_THEN_ORDINAL = re.compile(rf"\b(?:piano|planta|piso) ({'|'.join(known.ORDINALS)})\b")
+_LEVEL_THEN_ORDINAL = re.compile(rf"\b(?:piano|planta|piso|pavimento) ({'|'.join(known.ORDINALS)})\b")
 _NAMED_LEVELS = {level: re.compile(rf"\b(?:{words})\b") for level, words in known.NAMED_LEVELS.items()}
 _DIRECTION = re.compile(rf"\b({'|'.join(known.DIRECTIONS)})(?:[ -]?bound)?\b")
 _BARE_NUMBER = re.compile(rf"(?<![\w./$-])(?<!\bat )\d{{1,3}}[a-z]?\b{_UNIT}(?!/\d)")
+_BARE_RANGE = re.compile(rf"(?<![\w./$-])(\d{{1,3}})-(\d{{1,3}})\b{_UNIT}(?![/-]\d)")
 _BARE_LETTERS = re.compile(r"(?<![\w'’./&-])(?:[a-h](?:[/&][a-h])*|ab|bc|cd|ef)(?![\w'’/&]|[.-]\w)")
 _FINISH_GRADE = re.compile(r"level [45] finish\b(?! [a-z])|(?<=skim to )level [45]")  # of drywall; no floor
 _ON = re.compile(r"\bon (?:the )?$")
@@ -63,6 +64,12 @@ def _between(low: str, high: str) -> list[str]:
     if low.isdecimal() and high.isdecimal() and int(high) - int(low) <= _LONGEST_RANGE:
         return [str(number) for number in range(int(low), int(high))]
     return [chr(code) for code in range(ord(low), ord(high))] if len(low) == len(high) == 1 else []
+
+
+def _is_foreign_number(written: str, kind_word: str) -> bool:
+    """After an English word, "due" is no number."""
+    is_foreign = written in known.CARDINALS and written not in known.ENGLISH_CARDINALS
+    return is_foreign and kind_word not in known.OTHER_LANGUAGES_KINDS
 
 
 class _Scan:
@@ -88,7 +95,7 @@ class _Scan:
     def values_after(self, word: str, position: int) -> tuple[list[str], int]:
         """The list or range that follows a kind's word, as in "2-4" or "C & D", and where it ends."""
         first = _FIRST_VALUE.match(self.rest, position)
-        if not first or self._is_article(first):
+        if not first or self._is_article(first) or _is_foreign_number(first[2], word):
             return [], position
 
         def bare(written: str) -> str:
@@ -102,7 +109,7 @@ class _Scan:
             )
             if value[0].isdigit() != values[-1][-1].isdigit() or spaced_dash or self._is_article(more):
                 break
-            if more[1] and not _between(values[-1], value):
+            if _is_foreign_number(more[2], word) or (more[1] and not _between(values[-1], value)):
                 break
             values += [*(_between(values[-1], value) if more[1] else ()), value]
             end = more.end()
@@ -231,11 +238,20 @@ class Gazetteer:
             if kind == "level" and len(values[0]) == 1 and values[0].isalpha():
                 continue
             pure = short or (word[0] not in known.THING_KINDS and kind in known.PURE_KINDS.values())
+            # Where the job has no buildings, "block 5" is blockwork on 5.
+            if kind == "building" and not pure and self.values and kind not in self.values:
+                kind = LOOSE
             scan.found(kind, values, (word.start(), end), (word.start() if pure else word.end(), end))
 
     def _read_loose(self, scan: _Scan) -> None:
+        for match in _BARE_RANGE.finditer(scan.rest):
+            if values := _between(_value(match[1]), _value(match[2])):
+                scan.found(LOOSE, [*values, _value(match[2])], match.span(), match.span())
         for match in _BARE_NUMBER.finditer(scan.rest):
-            scan.found(LOOSE, [_value(match[0])], match.span(), match.span())
+            value = _value(match[0])
+            on = _ON.search(scan.rest, max(match.start() - _LOOK_BACK, 0), match.start())
+            is_level = on and value in self.values.get("level", ())
+            scan.found("level" if is_level else LOOSE, [value], match.span(), match.span())
         for match in _BARE_LETTERS.finditer(scan.rest):
             after_place = (
                 scan.rest[max(match.start() - _LOOK_BACK, 0) : match.start()].rstrip(" -/,").endswith("\0")
@@ -248,7 +264,14 @@ class Gazetteer:
                 and match[0] != "a/c"
                 and (after_place or "/" in written or (len(written) == 1 and written.isupper()))
             ):
-                scan.found(LOOSE, re.findall("[a-h]", match[0]), match.span(), match.span())
+                letters = frozenset(re.findall("[a-h]", match[0]))
+                # In "B1 AB", the letters after a place are the job's zones.
+                are_zones = (
+                    after_place
+                    and "zone" not in scan.place
+                    and letters <= self.values.get("zone", frozenset())
+                )
+                scan.found("zone" if are_zones else LOOSE, letters, match.span(), match.span())
 
 
 _DEFAULT_PREFIXES = {"l": "level", "lv": "level", "z": "zone"}

@@ -10,7 +10,8 @@ _TOKEN = re.compile(r"[^\W\d_]+(?:[/&.][^\W\d_]+)*|\d+(?:(?:st|nd|rd|th)\b)?")
 _JOINT = re.compile(r"[/&.]")
 STOP_WORDS = frozenset(
     """a al all an and are as at be by con da de dei del della di e el en for from il in including is it la
-    las le los no of on or our para per s t the this to un una we with work works y""".split()
+    las le los no of on or our para per s t the this to un una we with work works y
+    alla ao com das degli delle do dos em foi foram gli na nas nel nella nos sul sulla um uma""".split()
 )
 
 

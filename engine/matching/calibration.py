@@ -1,29 +1,49 @@
-"""Adjusts the ranker, which has seen only synthetic projects, to real schedules.
+"""Turns the ranker's scores into probabilities that hold on a new job, and those into a verdict."""
 
-The weights were fitted on the development cases; docs/matching.md has the method.
-"""
+from dataclasses import dataclass
 
 import torch
-from scipy.special import expit, softmax
+from torch import nn
 
-from engine.matching.encoder import Floats
-from engine.matching.evidence import Evidence
-from engine.matching.ranker import Ranker
+from engine.matching.model import Record, Verdict
 
-_SHARPNESS = 1.4
-_BLEND = {"other_stage": -0.85, "ngrams": 0.75, "copies": 0.4, "senses_found": 1.6, "words_in_path": 0.6}
-_NONE_SHARPNESS, _NONE_BIAS, _NONE_WORDING = 1.2, 1.0, -1.75
-_MOST_DOUBT = 0.35
+SURE_ERRORS = 0.04  # the share of sure answers that may be wrong
+_PRIOR = 20  # sure answers that a project is credited with, so that one slip changes little
 
 
-@torch.inference_mode()
-def calibrated(ranker: Ranker, evidence: Evidence) -> tuple[Floats, float]:
-    """The shortlist's scores, as log-odds, and the probability that no activity covers the task."""
-    raw, uncovered = (values[0].numpy() for values in ranker(*ranker.batch([evidence])))
-    features = evidence.features
-    scores = _SHARPNESS * raw + sum(weight * features[name] for name, weight in _BLEND.items())
-    wording = softmax(scores) @ features["wording"]
-    none = expit(_NONE_SHARPNESS * uncovered + _NONE_BIAS + _NONE_WORDING * wording)
-    # Servicing a thing is worded much like removing it, so a hint of site life is enough to rule out "sure".
-    doubt = min(3 * evidence.about_task["site_life"], _MOST_DOUBT)
-    return scores + features["tie"], max(float(none), doubt)
+@dataclass(frozen=True)
+class Bars:
+    sure: float
+    none: float
+
+    def verdict(self, best: float, none: float) -> Verdict:
+        return "sure" if best >= self.sure else "none" if none >= max(self.none, best) else "ask"
+
+
+def tightened(bar: float, record: Record) -> float:
+    """Sure answers that are overruled twice as often as they should be may have a quarter of the doubt."""
+    errors = (record.overruled + _PRIOR * SURE_ERRORS) / (record.kept + record.overruled + _PRIOR)
+    return max(bar, 1 - (1 - bar) * (SURE_ERRORS / errors) ** 2)
+
+
+class Calibration(nn.Module):
+    """Flattens the scores where such tasks and favourites were often wrong on new jobs. The order stays."""
+
+    thresholds: torch.Tensor
+
+    def __init__(self, signs: int) -> None:
+        super().__init__()
+        self.doubt = nn.Linear(signs + 1, 2)
+        nn.init.zeros_(self.doubt.weight)
+        nn.init.zeros_(self.doubt.bias)
+        self.register_buffer("thresholds", torch.ones(2))
+
+    @property
+    def bars(self) -> Bars:
+        return Bars(*self.thresholds.tolist())
+
+    def forward(
+        self, scores: torch.Tensor, uncovered: torch.Tensor, signs: torch.Tensor
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        sharpness, shift = self.doubt(torch.column_stack([signs, uncovered])).T
+        return scores * (sharpness / 2).exp()[:, None], uncovered + shift

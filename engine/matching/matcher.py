@@ -11,25 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from engine.language.trade_words import content_words, is_small_talk
-from engine.matching.calibration import calibrated
-from engine.matching.encoder import Encoder, OnProgress
-from engine.matching.evidence import Evidence, gather, task_words
+from engine.language.trade_words import is_small_talk
+from engine.matching.calibration import Bars, tightened
+from engine.matching.encoder import OnProgress
+from engine.matching.evidence import Evidence, gather
 from engine.matching.explain import missing_place, reasons
 from engine.matching.gpt2 import Gpt2
 from engine.matching.index import ScheduleIndex
-from engine.matching.lumps import Lumps
+from engine.matching.judges import Judges
 from engine.matching.memory import Memory
-from engine.matching.model import Candidate, Example, Match, Query, Reason, Verdict
+from engine.matching.model import NO_RECORD, Candidate, Example, Match, Query, Reason, Record, Verdict
 from engine.matching.outline import Outline
 from engine.matching.ranker import Ranker
-from engine.matching.tasks import Task, Written, read_tasks, sentence_of
+from engine.matching.tasks import Parts, Task, Written, read_tasks, taken_apart
 from engine.matching.ties import tie_breaks
-from engine.matching.wordings import WordingModel
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
 
-SURE, NONE = 0.88, 0.42  # set on the development cases, as the calibration is
 _CERTAIN = 0.99
 _TAUGHT = 12.0  # log-odds for the twins of an activity that this very wording was linked to
 _CHUNK = 64
@@ -46,14 +44,18 @@ class Ranking:
 class Matcher:
     """The one owner of the models. Projects share it, and bring their own index and links."""
 
-    def __init__(self, store: ModelStore, encoder: Encoder, wordings: WordingModel, ranker: Ranker) -> None:
-        self.store, self.encoder, self.wordings, self.ranker = store, encoder, wordings, ranker
-        self.lumps = Lumps(encoder, store.cache)
+    def __init__(self, store: ModelStore, judges: Judges) -> None:
+        self.store, self.judges = store, judges
+        self.encoder, self.lumps = judges.encoder, judges.lumps
         self._read: WeakKeyDictionary[ScheduleIndex, dict[Written, Task]] = WeakKeyDictionary()
 
     @classmethod
     def load(cls, store: ModelStore) -> Self:
-        return cls(store, Encoder.load(store), WordingModel(store.cache), Ranker.shipped())
+        return cls(store, Judges.load(store))
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        return Ranker.shipped()
 
     @cached_property
     def gpt2(self) -> Gpt2:
@@ -67,9 +69,7 @@ class Matcher:
         outline: Outline | None = None,
     ) -> ScheduleIndex:
         """`cache` names the file that keeps its embeddings; successive versions of a schedule share one."""
-        return ScheduleIndex(
-            activities, self.encoder, self.wordings, self.lumps, self._file(cache), on_progress, outline
-        )
+        return ScheduleIndex(activities, self.judges, self._file(cache), on_progress, outline)
 
     def _file(self, cache: str) -> Path | None:
         return self.store.cache / f"{cache}.safetensors" if cache and self.store.cache else None
@@ -81,15 +81,19 @@ class Matcher:
         examples: Sequence[Example] = (),
         learned: bytes | None = None,
         limit: int = 5,
+        record: Record = NO_RECORD,
     ) -> list[Match]:
         """`learned` is the project's own ranker, if it beat the shipped one."""
-        ranker = Ranker.from_bytes(learned) if learned else self.ranker
+        ranker = self.ranker.tuned(learned) or self.ranker
+        usual = ranker.calibration.bars
+        strict = Bars(tightened(usual.sure, record), usual.none)
         memory, matches = self.memory(index, examples), []
         for start in range(0, len(queries), _CHUNK):
             chunk = queries[start : start + _CHUNK]
             for query, (task, evidence) in zip(chunk, self.weigh(index, chunk, memory), strict=True):
                 ranking = self._rank(index, query, task, evidence, memory, ranker)
-                matches.append(_answer(index, task, evidence, ranking, limit))
+                bars = usual if ranking.certain else strict
+                matches.append(_answer(index, task, evidence, ranking, bars, limit))
         return matches
 
     def memory(self, index: ScheduleIndex, examples: Sequence[Example], cache: str = "") -> Memory:
@@ -109,17 +113,23 @@ class Matcher:
 
     def read_ahead(self, tasks: Sequence[tuple[ScheduleIndex, str]]) -> None:
         """Encodes tasks of any projects together, so that matching each one need not call the model."""
-        sentences = [sentence_of((text, ()), index) for index, text in tasks]
-        self.encoder.embed_remembered([*sentences, *(w for each in sentences for w in content_words(each))])
+        self._encode([taken_apart((text, ()), index) for index, text in tasks])
+
+    def _encode(self, tasks: Sequence[Parts]) -> None:
+        """In one pass of each encoder, which remembers them."""
+        self.encoder.embed_remembered(
+            [text for each in tasks for text in (each.sentence, each.step, *each.words)]
+        )
+        self.judges.multilingual.embed_remembered([each.sentence for each in tasks])
 
     def weigh(
         self, index: ScheduleIndex, queries: Sequence[Query], memory: Memory
     ) -> Iterator[tuple[Task, Evidence]]:
-        tasks = read_tasks([(query.text, query.context) for query in queries], index, self.encoder)
-        word_vectors = self.encoder.embed_remembered([word for task in tasks for word in task_words(task)])
+        written = [(query.text, query.context) for query in queries]
+        self._encode([taken_apart(each, index) for each in written])
+        tasks = read_tasks(written, index, self.encoder)
         for query, task in zip(queries, tasks, strict=True):
-            ties = tie_breaks(index, query)
-            yield task, gather(task, index, memory, self.encoder, self.wordings, word_vectors, ties)
+            yield task, gather(task, index, memory, self.judges, tie_breaks(index, query))
 
     def _rank(
         self,
@@ -130,7 +140,7 @@ class Matcher:
         memory: Memory,
         ranker: Ranker,
     ) -> Ranking:
-        scores, none = calibrated(ranker, evidence)
+        scores, none = ranker.judge(evidence)
         taught = _taught(index, task, evidence, memory)
         if taught.any():
             scores, none = scores + _TAUGHT * taught, min(none, 1 - _CERTAIN)
@@ -158,9 +168,10 @@ def _settled(ranking: Ranking, rows: list[int], reason: Reason) -> Ranking:
     return Ranking([*rows, *rest], probabilities, (1 - _CERTAIN) * ranking.none, reason)
 
 
-def _answer(index: ScheduleIndex, task: Task, evidence: Evidence, ranking: Ranking, limit: int) -> Match:
-    best = ranking.probabilities[0]
-    verdict: Verdict = "sure" if best >= SURE else "none" if ranking.none >= max(NONE, best) else "ask"
+def _answer(
+    index: ScheduleIndex, task: Task, evidence: Evidence, ranking: Ranking, bars: Bars, limit: int
+) -> Match:
+    verdict = bars.verdict(ranking.probabilities[0], ranking.none)
     candidates = []
     for row, probability in zip(ranking.rows[:limit], ranking.probabilities, strict=False):
         settled = ranking.certain and probability == ranking.probabilities[0]

@@ -14,6 +14,8 @@ MEMORY_FEATURES = (
     "like_its_tasks",
     "like_twins_tasks",
     "worded_as_twins",
+    "words_lead_to_twins",
+    "twins_often_linked",
     "learnt_heading",
     "nearest_link",
 )
@@ -66,8 +68,20 @@ class Memory:
             by_name = np.zeros(len(index.names), np.float32)
             np.maximum.at(by_name, index.name_of[self._rows], values)
             found[name] = by_name[index.name_of]
+        found["words_lead_to_twins"] = self._led_to(task)[index.name_of]
+        linked = np.bincount(index.name_of[self._rows], minlength=len(index.names))
+        found["twins_often_linked"][:] = (linked / (linked + 3))[index.name_of]
         found["learnt_heading"] = self._learnt_headings(task)[index.path_of]
         return found
+
+    def _led_to(self, task: Task) -> Floats:
+        """For each name, how surely the task's words have led to it before."""
+        index = self._index
+        unexplained = np.ones(len(index.names), np.float32)
+        for word in task.wording:
+            names = index.name_of[self._rows[self._using.get(word, [])]]
+            unexplained *= 1 - np.bincount(names, minlength=len(index.names)) / (len(names) + 1.5)
+        return 1 - unexplained
 
     def _learnt_headings(self, task: Task) -> Floats:
         """A nickname: a word whose tasks were linked under one heading, though to different work."""

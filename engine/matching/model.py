@@ -44,6 +44,17 @@ class Example:
 
 
 @dataclass(frozen=True, slots=True)
+class Record:
+    """What a project's people made of its latest sure answers."""
+
+    kept: int
+    overruled: int
+
+
+NO_RECORD = Record(0, 0)
+
+
+@dataclass(frozen=True, slots=True)
 class Reason:
     key: str  # a message in `reasons`
     detail: str = ""

@@ -37,7 +37,8 @@ Outline = tuple[list[Described], Gazetteer]
 def _headings(activity: Activity) -> tuple[str, ...]:
     """Where an export gives the WBS only as numbers, the parts of the id are the best outline there is."""
     named = tuple(heading for heading in activity.wbs if re.search(r"[^\W\d_]", heading))
-    parts = re.split(r"[-_. ]+", activity.id)[:-1]
+    # An id of digits alone, such as "03-1900", is a cost code and names no level.
+    parts = re.split(r"[-_. ]+", activity.id)[:-1] if re.search("[A-Za-z]", activity.id) else []
     return named or tuple(re.sub(r"^(0\d)[A-Z]?$", r"Level \1", part) for part in parts)
 
 
@@ -100,6 +101,8 @@ def describe(activities: Sequence[Activity]) -> Outline:
             own = {**own, "level": own["level"] | inherited["level"]}
         if own.get("level") == frozenset([ANY_BASEMENT]) and "level" in inherited:
             own = {**own, "level": inherited["level"]}
+        if context and _EMPTY_WORDS.issuperset(name.split()):  # "Level 2" under "Framing" is framing
+            name, context = context[-1], context[:-1]
         name = name or normalise(activity.name)
         stage = stage_of(activity, name, " ".join(headings))
         described.append(Described(name, headings, context, _narrowed({**inherited, **own}), stage))

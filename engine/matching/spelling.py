@@ -32,6 +32,11 @@ def _near(word: str) -> list[tuple[str, int]]:
     return [(other, int(distance)) for other, distance, _ in found]
 
 
+def foreign_share(words: Collection[str]) -> float:
+    """How many of the words are not English: other languages, brands and private abbreviations."""
+    return sum(not simplemma.is_known(word, lang="en") for word in words) / (len(words) or 1)
+
+
 def respell_name(text: str) -> str:
     """Mends a planner's typos. An unknown word may be a name, so only long, close ones are changed."""
 

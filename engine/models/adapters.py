@@ -28,7 +28,7 @@ def fingerprint(model: torch.nn.Module) -> str:
     return digest.hexdigest()[:16]
 
 
-def with_lora(model: PreTrainedModel, rank: int, alpha: int, modules: Sequence[str]) -> PeftModel:
+def with_lora(model: Any, rank: int, alpha: int, modules: Sequence[str]) -> PeftModel:
     transposed = model.config.model_type == "gpt2"
     config = LoraConfig(r=rank, lora_alpha=alpha, target_modules=list(modules), fan_in_fan_out=transposed)
     return cast(PeftModel, get_peft_model(model, config))

@@ -12,7 +12,8 @@ from engine.matching.matcher import Matcher
 from engine.matching.model import Example, Query
 from engine.matching.ranker import Ranker
 from engine.refusal import Refusal
-from engine.training.ranker import Lesson, fit, lessons_of
+from engine.training.lessons import Lesson, lessons_of
+from engine.training.ranker import fit
 
 FEWEST_TASKS, _MOST_TASKS, _FOLDS = 40, 3_000, 5
 _HELD_ASIDE = 0.3
@@ -38,7 +39,7 @@ def _lessons(
 @torch.no_grad()
 def _marks(ranker: Ranker, lessons: Sequence[Lesson]) -> tuple[int, float]:
     """How many come first, and the summed log-probability of the right answers."""
-    scores, _ = ranker(*ranker.batch([lesson.evidence for lesson in lessons]))
+    scores, *_ = ranker(*ranker.batch([lesson.evidence for lesson in lessons]))
     first, likelihood = 0, 0.0
     for lesson, row in zip(lessons, scores.softmax(1), strict=True):
         right = [n for n, activity in enumerate(lesson.evidence.rows.tolist()) if activity in lesson.right]
@@ -75,7 +76,7 @@ def train_project(
     tuned = deepcopy(matcher.ranker)
     fit(tuned, lessons, steps=120, rate=0.01, stiffness=20 / len(lessons))
     before, after = (
-        _marks(Ranker.from_bytes(learned) if learned else matcher.ranker, held_aside),
+        _marks(matcher.ranker.tuned(learned) or matcher.ranker, held_aside),
         _marks(tuned, held_aside),
     )
     wins = after[0] > before[0] and after[1] > before[1]

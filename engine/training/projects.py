@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from random import Random
 
 from engine.lexicon.entries import (
@@ -16,14 +15,9 @@ from engine.lexicon.entries import (
     site_chat,
 )
 from engine.plans.model import Activity, Kind
+from engine.training.outlines import Case
 from engine.training.site_places import PlaceStyle, Spot
 from engine.training.wording import Work, Writer, distinct
-
-
-@dataclass(frozen=True)
-class Case:
-    text: str
-    right: frozenset[int]  # rows of the activities; none if the schedule does not cover it
 
 
 class Project:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from importlib.resources import files
 from random import Random
 
 from engine.language.reader import Reader
@@ -14,6 +13,7 @@ from engine.matching.outline import describe
 from engine.plans.model import Activity
 from engine.progress.twins import Twins
 from engine.training.wording import Work, Writer
+from engine.training.written import data_files
 
 _FROM_LEXICON = 10_000
 _SPOTS = (
@@ -61,7 +61,8 @@ def _written(title: str, lists: dict[str, tuple[str, ...]], reader: Reader) -> W
 
     def readings(message: str) -> tuple[str, ...]:
         """As the chat leaves it, and with its progress words, which a reader may miss."""
-        task = " ".join(each.task for each in reader.read(message, _ANY_DAY, "work").reports) or message
+        reports = reader.read(message, _ANY_DAY, "work").reports
+        task = " ".join(f"{each.task} {each.facts.remark}".strip() for each in reports) or message
         return tuple(twins.of_task(each, (), activity) for each in (task, message))
 
     parts = [
@@ -73,11 +74,9 @@ def _written(title: str, lists: dict[str, tuple[str, ...]], reader: Reader) -> W
 
 
 def written(reader: Reader) -> list[Written]:
-    folder = files("engine.training").joinpath("data", "scopes")
     return [
         _written(title, lists, reader)
-        for file in sorted(folder.iterdir(), key=lambda file: file.name)
-        if file.name.endswith(".ini")
+        for file in data_files("scopes", ".ini")
         for title, lists in sections(file).items()
     ]
 

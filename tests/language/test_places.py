@@ -52,6 +52,11 @@ def test_one_level_in_any_spelling(text):
         ("Fit-out 12", {"loose": "12"}),
         ('lay 12" pipe, 40 cy, 30%, at 7', {}),
         ("pour a slab", {}),
+        ("rebar inspection and pour due monday", {}),
+        ("tiles level 3, due monday", {"level": "3"}),
+        ("massetto piano due", {"level": "2"}),
+        ("reboco do 3º pavimento, bloco B", {"level": "3", "building": "b"}),
+        ("roof battens 5-8", {"level": "roof", "loose": "5 6 7 8"}),
         ("paint, ceilings first", {}),
         ("paint on the second", {"level": "2"}),
         ("drywall level 4 finish", {}),
@@ -60,6 +65,27 @@ def test_one_level_in_any_spelling(text):
 )
 def test_places(text, expected):
     assert place(text) == expected
+
+
+def test_the_schedule_says_what_a_bare_number_means():
+    rows = ("1", "Level 5", "Blockwork"), ("2", "Level 6", "Blockwork")
+    _, one_building = describe(activities(*rows))
+    _, estate = describe(activities(*rows, ("3", "Block 5", "Paint")))
+    assert place("block 5 z4", one_building) == {"loose": "5", "zone": "4"}
+    assert place("block 5 z4", estate) == {"building": "5", "zone": "4"}
+    _, campus = describe(activities(*((z, f"Building {n} > Area {z}", "Ducts") for n in "12" for z in "ABC")))
+    assert place("ducts B1 AB", campus) == {"building": "1", "zone": "a b"}
+    assert [place(f"studs on {n}", estate) for n in (5, 9)] == [{"level": "5"}, {"loose": "9"}]
+
+
+def test_an_activity_that_is_only_a_place_is_named_by_its_heading():
+    rows = [(f"{work}{n}", work, f"Level {n}") for work in ("Framing", "Painting") for n in (1, 2)]
+    assert [each.name for each in describe(activities(*rows))[0]] == ["framing"] * 2 + ["painting"] * 2
+
+
+def test_a_cost_code_is_no_level():
+    described, _ = describe(activities(("03-1000", "", "Formwork"), ("07-2000", "", "Insulation")))
+    assert not any(each.place for each in described)
 
 
 def test_the_work_is_what_remains():

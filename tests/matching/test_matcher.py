@@ -6,8 +6,12 @@ from random import Random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from engine.matching.model import Example, Query
+from engine.matching.calibration import tightened
+from engine.matching.model import Example, Query, Record
+from engine.matching.ranker import Ranker
 from engine.matching.spelling import respell_task
 from engine.models.adapters import Adapter
 from engine.models.store import ModelStore
@@ -60,6 +64,91 @@ def test_steps_paperwork_lumps_and_ranges(matcher, task, name):
     names += ("Submit Ramp Slab Rebar Shop Drawings", "Fit-out 11", "Fit-out 12", "Fit-out 13")
     names += ("Fire Protection Rough-In Levels 1-4", "Fire Protection Rough-In Levels 5-8")
     assert first(matcher, matcher.index(schedule(*names)), task) == name
+
+
+def outlined(*paths):
+    rows = [path.split(" > ") for path in paths]
+    return [Activity(f"K{n}", f"K{n}", row[-1], tuple(row[:-1])) for n, row in enumerate(rows)]
+
+
+COARSE = (
+    "Procurement > Light Fittings",
+    "Procurement > Curtain Wall",
+    "Site > Site Utilities",
+    "Site > Paint Exterior",
+    "Envelope > Curtain Wall Installation",
+    "Interiors > Level 1 Interior",
+    "Interiors > Level 2 Interior",
+    "Gatehouse > Electrical Works",
+    "Gatehouse > Civil Works",
+    "Chiller Yard > Electrical Works",
+    "Chiller Yard > Civil Works",
+)
+
+
+@pytest.mark.parametrize(
+    ("task", "row"),
+    [
+        ("Level 2: sprinkler branch lines", 6),
+        ("Level 1: first coat of paint", 5),
+        ("curtain wall anchors east", 4),
+        ("Gatehouse: install light fittings", 7),
+        ("Chiller Yard - pull feeders", 9),
+    ],
+)
+def test_a_step_goes_to_the_lump_that_covers_it_at_its_place(matcher, task, row):
+    [match] = matcher.match(matcher.index(outlined(*COARSE)), [Query(task)])
+    assert match.candidates[0].activity.key == f"K{row}" and match.verdict != "none"
+
+
+@pytest.mark.parametrize(
+    ("task", "names"),
+    [
+        (
+            "legatura dei ferri della platea",
+            ("Armatura fondazioni", "Scavo di sbancamento", "Intonaci interni"),
+        ),
+        ("empaste y lijado de muros", ("Pintura interior", "Hormigón de muros", "Instalación eléctrica")),
+        ("assentamento de tijolos nas paredes", ("Alvenaria", "Pintura interna", "Cobertura")),
+    ],
+)
+def test_other_languages(matcher, task, names):
+    assert first(matcher, matcher.index(schedule(*reversed(names))), task) == names[0]
+
+
+def test_the_step_is_told_from_its_neighbour(matcher):
+    index = matcher.index(schedule("Duct Insulation", "HVAC Rough-In", "Install Diffusers"))
+    assert first(matcher, index, "hanging duct") == "HVAC Rough-In"
+    assert first(matcher, index, "wrapping duct") == "Duct Insulation"
+
+
+def test_the_cross_encoder_is_skipped_where_the_answer_is_clear(matcher, monkeypatch):
+    read, scores = [], matcher.judges.cross.scores
+    monkeypatch.setattr(
+        matcher.judges.cross, "scores", lambda task, works: read.append(task) or scores(task, works)
+    )
+    index = matcher.index(schedule("Asphalt Paving", "Install Ductwork", "Duct Insulation", "Duct Testing"))
+    matcher.match(index, [Query("asphalt paving"), Query("duct mains")])
+    assert read == ["duct mains"]
+
+
+def test_the_cross_encoder_scores_a_pair_whatever_is_beside_it(matcher):
+    cross, works = matcher.judges.cross, ["install ductwork | mechanical", "duct insulation", "paint " * 60]
+    together = cross.scores("hanging duct", works)
+    assert together == pytest.approx([cross.scores("hanging duct", [work])[0] for work in works], abs=1e-3)
+    assert together.argmin() == 2
+
+
+@given(st.floats(0.5, 0.98), st.integers(0, 100), st.integers(0, 100))
+def test_a_projects_record_only_ever_raises_the_bar(bar, kept, overruled):
+    assert tightened(bar, Record(kept, 0)) == pytest.approx(bar)
+    assert bar <= tightened(bar, Record(kept, overruled)) <= tightened(bar, Record(kept, overruled + 1)) < 1
+
+
+def test_a_ranker_tuned_from_another_is_not_used(matcher, demo_index):
+    other = Ranker(matcher.ranker.features, matcher.ranker.about_task, "another release").to_bytes()
+    queries = [Query("hang rock L4 east")]
+    assert matcher.match(demo_index, queries, learned=other) == matcher.match(demo_index, queries)
 
 
 def test_a_place_is_evidence_and_no_filter(matcher):
@@ -135,7 +224,8 @@ def test_a_batch_ranks_as_its_tasks_do_alone(matcher, demo_index):
 def test_embeddings_are_cached_by_text_and_a_damaged_cache_is_rebuilt(matcher, models):
     activities, shares = schedule("Drywall L1", "Roof Membrane"), []
     fresh = matcher.index(activities, "cached", shares.append)
-    assert shares.pop() == 1
+    assert shares == [0.5, 1]
+    shares.clear()
     again = matcher.index(activities, "cached", shares.append)
     assert shares == [] and np.array_equal(fresh.work_vectors, again.work_vectors)
     (models.cache / "cached.safetensors").write_bytes(b"junk")

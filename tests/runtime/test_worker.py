@@ -1,5 +1,7 @@
 """What keeps one message quick: batching, flood limits, and queries that ignore other projects' history."""
 
+from collections import defaultdict
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,13 +25,18 @@ def test_waiting_tasks_of_two_projects_share_one_model_call(site, matcher, monke
     site.admin.one("project new Oak")
     site.admin.attach("Oak.csv", SMALL)
     people += [site.member(name, "field") for name in ("Lee", "Max")]
-    calls, pooled = [], encoder.pooled
-    monkeypatch.setattr(encoder, "pooled", lambda *given: calls.append(given[2]) or pooled(*given))
+    by_model, pooled = defaultdict(list), encoder.pooled
+    monkeypatch.setattr(
+        encoder, "pooled", lambda *given: by_model[given[0]].append(given[2]) or pooled(*given)
+    )
+    calls, multilingual = by_model[matcher.encoder.model], matcher.judges.multilingual
+    multilingual._remembered.clear()
     matcher.encoder._remembered.clear()
     for person, task in zip(people, TASKS, strict=True):
         site.worker.accept(person.message(task))
     site.worker.drain()
     together = site.collect()
+    assert len(by_model[multilingual.model]) == 1
     # The later calls are for the activities of the one task whose percent has to be judged.
     assert len(calls[0]) > len(TASKS) and "torching cap sheet" in calls[0]
     assert not set(calls[0]) & {text for call in calls[1:] for text in call} and len(calls) <= 3

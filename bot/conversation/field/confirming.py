@@ -90,7 +90,7 @@ def answer(turn: Turn, question: Question[Offer], answer: LinkAnswer) -> Outcome
     if answer == "search":
         return search.ask_for_words(turn, question)
     if answer == "skip":
-        return [Close(question, answer), review.next_task(turn, after=offer.task)]
+        return [Close(question, answer), review.next_task(turn, [*offer.skipped, offer.task])]
     keys = _keys(offer, answer)
     if any(key not in turn.opened.by_key for key in (offer.keys if keys is None else keys)):
         again = review.ranked_again(turn, turn.store.tasks.get(turn.project.id, offer.task), offer)
@@ -108,7 +108,7 @@ def _decide(turn: Turn, question: Question[Offer], keys: list[str], answer: Link
     ]
     task = turn.store.tasks.get(turn.project.id, offer.task)
     [links] = effects.judged(turn, [(task, keys)])
-    following = [review.next_task(turn, offer.task, just_decided=(task, keys))] if offer.reviewing else []
+    following = [review.next_task(turn, offer.skipped, just_decided=(task, keys))] if offer.reviewing else []
 
     def change() -> list[Reply]:
         decided = turn.record(
@@ -116,7 +116,7 @@ def _decide(turn: Turn, question: Question[Offer], keys: list[str], answer: Link
             f"{quoted(offer.text, None)} → {titles(turn, keys) or turn.say('linking.no_activity')}",
         )
         relinking = effects.Relinking(turn, [task.id], keys)
-        turn.store.tasks.decide(decided, task.id, links, offer.shown)
+        turn.store.tasks.decide(decided, task.id, links, offer.sure_of)
         if answer in ("whole", "part"):
             turn.store.scopes.set_share(decided, task.id, keys[0], WHOLE if answer == "whole" else None)
         gained, left = relinking.outcome()

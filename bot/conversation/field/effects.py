@@ -130,9 +130,9 @@ class Relinking:
         return [*lines, *left]
 
 
-def link_all(turn: Turn, change: int, links: Mapping[int, Links]) -> list[str]:
+def link_all(turn: Turn, change: int, links: Mapping[int, Links], were_sure: bool = False) -> list[str]:
     """Inside a transaction. Stores each task's links, and says what progress goes with them."""
     relinking = Relinking(turn, links, (key for scopes in links.values() for key in scopes))
     for task, scopes in links.items():
-        turn.store.tasks.decide(change, task, scopes, list(scopes))
+        turn.store.tasks.decide(change, task, scopes, list(scopes) if were_sure else ())
     return relinking.lines()

@@ -161,7 +161,7 @@ def _link(turn: Turn, offers: Sequence[Offer], links: Sequence[effects.Links]) -
     lines, flips = [turn.say("items.linked")], []
     for number, (offer, scopes) in enumerate(zip(offers, links, strict=True), 1):
         relinking = effects.Relinking(turn, [offer.task], scopes)
-        turn.store.tasks.decide(decided, offer.task, scopes, list(scopes))
+        turn.store.tasks.decide(decided, offer.task, scopes, offer.sure_of)
         gained, left = relinking.outcome()
         found = gained.get(offer.task, [])
         lines += [

@@ -65,7 +65,7 @@ def _all_of(offer: Offer, keys: Sequence[str]) -> Offer:
     shown = list(dict.fromkeys([*keys, *offer.keys]))[: max(len(offer.keys), len(keys))]
     why = dict(zip(offer.keys, offer.reasons, strict=True))
     reasons = [why.get(key, []) for key in shown]
-    return offer.but(view="ask", keys=shown, probabilities=[], reasons=reasons, steps=len(keys))
+    return offer.but(view="ask", keys=shown, probabilities=[], reasons=reasons, steps=len(keys), sure_of=())
 
 
 def _offer(turn: Turn, match: Match, text: str, report: Report) -> Offer:

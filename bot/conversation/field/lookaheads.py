@@ -233,7 +233,7 @@ def _accept(turn: Turn, proposed: Proposed, kind: str) -> Outcome:
             raise Refusal("chat.answered")
         done = turn.say(f"lookaheads.done_{kind}", count=len(still))
         recorded = turn.record("link", done)
-        moved = effects.link_all(turn, recorded, still)
+        moved = effects.link_all(turn, recorded, still, were_sure=True)
         return turn.undoable("\n".join([f"{done} {review.remaining(turn)}", *moved]), recorded)
 
     return change

@@ -32,7 +32,9 @@ class Offer(AboutTask):
     reasons: list[list[tuple[str, str]]]
     missing: str = ""
     choices: Sequence[tuple[str, str]] = ()  # a place's value, and its activity's key
+    sure_of: Sequence[str] = ()  # the key that the matcher was sure of, whatever is shown now
     reviewing: bool = False
+    skipped: Sequence[int] = ()  # the tasks that this review has left for later
     position: str = ""  # "2/3", among the tasks of one message
     details: str = ""  # what was stated besides a percent
     steps: int = 0  # so many of the first keys are the steps of an "F/R/P", or a range of places
@@ -50,6 +52,7 @@ class Offer(AboutTask):
             keys=[candidate.activity.key for candidate in match.candidates],
             probabilities=[round(candidate.probability, 3) for candidate in match.candidates],
             reasons=[[(reason.key, reason.detail) for reason in each.reasons] for each in match.candidates],
+            sure_of=[match.candidates[0].activity.key] if match.verdict == "sure" else [],
             missing=match.missing,
             choices=[(choice.value, choice.activity.key) for choice in match.choices],
         )

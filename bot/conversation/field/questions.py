@@ -26,6 +26,9 @@ from storage.questions import Question
 
 _PAGE, _IN_FULL, _PREDECESSORS = 8, 3, 4
 _WEEK = timedelta(6)
+_ABSENT = (
+    0.15  # a lower chance of none than a task needs, since no activity has the words that were asked about
+)
 _RANKED, _PLAUSIBLE, _LIKELY = 40, 0.1, 0.3
 
 
@@ -88,7 +91,7 @@ def _meant(turn: Turn, outlook: Outlook, subject: str, one_thing: bool) -> tuple
     [match] = turn.workshop.match(turn.opened, [Query(subject[:500], (), turn.today)], limit=_RANKED)
     likely = [each.activity for each in match.candidates if each.probability >= _PLAUSIBLE]
     if not named:
-        return ([] if match.verdict == "none" or match.chatter else likely), True
+        return ([] if match.none_probability >= _ABSENT or match.chatter else likely), True
     work = {each.key for each in outlook.layout.field_work}
     rank = {each.key: number for number, each in enumerate(likely)}
     named += [

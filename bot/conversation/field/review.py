@@ -8,6 +8,7 @@ from bot.conversation.replies import Reply
 from bot.conversation.turn import Turn
 from engine.language.words import means
 from engine.matching.model import Example, Query
+from engine.matching.outline import outline_of
 from storage.tasks import Task
 
 
@@ -35,7 +36,9 @@ def ranked_again(turn: Turn, task: Task, earlier: Offer | None = None, also: Seq
     )
     text = " › ".join((*task.context, task.text))
     offer = judged(turn, Offer.of(match, task.id, text, task.percent), task.text, task.context)
-    return offer.but(reviewing=earlier.reviewing, position=earlier.position) if earlier else offer
+    if not earlier:
+        return offer
+    return offer.but(reviewing=earlier.reviewing, skipped=earlier.skipped, position=earlier.position)
 
 
 def ask_again(turn: Turn, task: int) -> Reply:
@@ -50,13 +53,17 @@ def remaining(turn: Turn) -> str:
 def review(turn: Turn, argument: str) -> Outcome:
     if means(argument, "workbook"):
         return Job("review_workbook")
-    return next_task(turn, after=0)
+    return next_task(turn)
 
 
-def next_task(turn: Turn, after: int, just_decided: tuple[Task, Sequence[str]] | None = None) -> Reply:
+def next_task(
+    turn: Turn, skipped: Sequence[int] = (), just_decided: tuple[Task, Sequence[str]] | None = None
+) -> Reply:
     """Ranked with what the last answer taught, although that is stored only with this reply."""
+    from engine.matching.teaching import most_telling
+
     queue = [task for task in waiting(turn) if not just_decided or task.id != just_decided[0].id]
-    ahead = [task for task in queue if task.id > after]
+    ahead = [task for task in queue if task.id not in skipped]
     if not ahead:
         return (
             turn.reply("linking.skipped", count=len(queue)) if queue else turn.reply("linking.all_reviewed")
@@ -65,5 +72,8 @@ def next_task(turn: Turn, after: int, just_decided: tuple[Task, Sequence[str]] |
     if just_decided:
         task, keys = just_decided
         taught = [Example(task.text, key, task.context) for key in keys or (None,)]
-    offer = ranked_again(turn, ahead[0], also=taught).but(reviewing=True)
+    linked = [each.text for each in (*taught, *turn.workshop.examples(turn.project.id))]
+    _, gazetteer = outline_of(turn.opened.schedule)
+    first = ahead[most_telling([task.text for task in ahead], linked, gazetteer)]
+    offer = ranked_again(turn, first, also=taught).but(reviewing=True, skipped=skipped)
     return present(turn, offer, lead=turn.say("linking.to_review", count=len(ahead)))

@@ -151,6 +151,6 @@ def _keep(turn: Turn, activity: Activity, steps: Mapping[str, Scope]) -> Reply:
     change = turn.record("link", f"{short('; '.join(task.text for task in new))} → {title(activity)}")
     for task, scope in new.items():
         tasks.mention(change, task.id, task.text, turn.today, None)
-        tasks.decide(change, task.id, {activity.key: scope}, [activity.key])
+        tasks.decide(change, task.id, {activity.key: scope})
     kept = turn.say("suggesting.kept", count=len(new), activity=title(activity))
     return turn.undoable("\n".join([kept, *(f"• {task.text}" for task in new)]), change)

@@ -208,7 +208,7 @@ def own_task(turn: Turn, activity: Activity, change: int | None = None) -> Task:
         or store.scopes.shares(turn.project.id, [task.id])[task.id].get(activity.key) != WHOLE
     ):
         change = change or turn.record(OWN_LINK, title(activity))
-        store.tasks.decide(change, task.id, {activity.key: Scope(whole=True, certain=True)}, [activity.key])
+        store.tasks.decide(change, task.id, {activity.key: Scope(whole=True, certain=True)})
         store.scopes.set_share(change, task.id, activity.key, WHOLE)
     return task
 

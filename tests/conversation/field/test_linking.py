@@ -11,7 +11,7 @@ def links(site):
     return {task.text: task.decision.keys for task in site.store.tasks.decided(1)}
 
 
-def test_a_task_is_ranked_and_a_tap_stores_who_and_what_was_offered(site, sam):
+def test_a_task_is_ranked_and_a_tap_stores_who_and_the_sure_answer(site, sam):
     offer = sam.offered("lvl 3 hanging rock, about half")
     assert offer.text.startswith("“lvl 3 hanging rock” · 50%\n1. Drywall L3")
     assert "A320 · Interiors › Level 3" in offer.text
@@ -20,7 +20,7 @@ def test_a_task_is_ranked_and_a_tap_stores_who_and_what_was_offered(site, sam):
     assert done.text == "Linked to A320 Drywall L3: 0% → 50%."
     assert "→ A320 Drywall L3 (Sam, " in sam.one("links").text
     [offered] = site.store.tasks._db.row("SELECT offered FROM decisions")
-    assert offered == str(ids_in(offer)).replace("'", '"')
+    assert offered == '["A320"]'
 
 
 @pytest.mark.parametrize(

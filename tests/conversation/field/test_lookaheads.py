@@ -3,6 +3,7 @@ from io import BytesIO
 
 import openpyxl
 
+from engine.matching.model import Record
 from tests.support.site import SMALL
 
 WEEK_1 = """Area,Task,Activity ID,% Complete
@@ -58,6 +59,33 @@ def test_review_ranks_the_rest_with_what_each_answer_taught(sam):
     sam.one("review")
     _, following = sam.say("A230")
     assert "1. Paint Walls L3" in following.text and "Is that the one?" in following.text
+
+
+def test_review_asks_first_what_teaches_most_and_a_skipped_task_waits(sam):
+    rows = "Roof,Frell the snarks", "Level 2,Zorp the gibbets", "Level 3,Zorp the gibbets"
+    sam.attach("w.csv", "\n".join(["Area,Task", *rows]))
+    assert "Level 2 › Zorp" in sam.one("review").text
+    assert "Frell" in sam.say("A230")[-1].text
+    assert "Level 3 › Zorp" in sam.say("skip")[-1].text
+    assert "2" in (last := sam.say("skip")[-1].text) and "Frell" not in last
+
+
+def test_sure_answers_that_people_overrule_make_the_project_stricter(site, sam):
+    summary = sam.attach("week1.csv", WEEK_1)
+    sam.one("review")
+    sam.say("A230")
+    assert site.store.tasks.record(1) == Record(kept=0, overruled=1)
+    sam.press(summary, "Accept 3 sure")
+    assert site.store.tasks.record(1) == Record(kept=2, overruled=1)
+    sam.one("undo")
+    assert site.store.tasks.record(1) == Record(kept=0, overruled=1)
+
+    assert "Is that the one?" in sam.one("asphalt binder course").text
+    with site.store.transaction():
+        change = site.store.changes.add(1, 1, "link", "")
+        for number in range(60):
+            site.store.tasks.decide(change, site.store.tasks.ensure(1, f"zorp {number}").id, {}, ["A100"])
+    assert "Is that the one?" not in sam.one("asphalt binder course").text
 
 
 def test_the_same_file_twice_changes_nothing(site, sam):

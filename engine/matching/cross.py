@@ -1,0 +1,90 @@
+"""The cross-encoder, which reads a task and an activity together.
+
+The encoder's lower layers read each text alone, so an activity's reading serves many tasks. A tuned copy of
+its upper layers then reads the pair.
+"""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from itertools import accumulate
+from typing import Any, Self
+
+import torch
+from peft import set_peft_model_state_dict
+from torch import nn
+from torch.nn.functional import cosine_similarity
+
+from engine.matching.encoder import SCALE, Encoder, Floats, tokenised
+from engine.models.adapters import Adapter, with_lora
+from engine.models.packing import packed
+from engine.refusal import Refusal
+
+_ALONE = 4  # layers
+_REMEMBERED = 3_000  # texts, of about 16 kB each
+Pair = tuple[str, str]
+
+
+def upper_layers(encoder: Encoder) -> Any:
+    layers = deepcopy(encoder.model.get_submodule("encoder"))
+    layers.layer = layers.layer[_ALONE:]  # type: ignore[index]
+    return layers
+
+
+@torch.no_grad()
+def read_alone(encoder: Encoder, texts: Sequence[str]) -> dict[str, torch.Tensor]:
+    """Each text's tokens, as the lower layers leave them."""
+    model: Any = encoder.model
+    found: dict[str, torch.Tensor] = {}
+    for rows in packed(tokenised(encoder.tokenizer, texts), model.device) if texts else ():
+        states = model.embeddings(rows.tokens, torch.zeros_like(rows.tokens), rows.positions)
+        for layer in model.encoder.layer[:_ALONE]:
+            states = layer(states, rows.mask)
+        found |= {texts[n - 1]: states[rows.owners == n] for n in rows.owners.unique().tolist() if n}
+    return found
+
+
+def read_together(
+    layers: nn.Module,
+    heads: Mapping[str, torch.Tensor],
+    alone: Mapping[str, torch.Tensor],
+    pairs: Sequence[Pair],
+) -> torch.Tensor:
+    """How well each activity covers its task, as a logit."""
+    sides = [(alone[task] + heads["sides"][0], alone[work] + heads["sides"][1]) for task, work in pairs]
+    states = torch.cat([side for pair in sides for side in pair])
+    lengths = [len(side) for pair in sides for side in pair]
+    side_of = torch.repeat_interleave(torch.tensor(lengths, device=states.device))
+    ends = [0, *accumulate(lengths)][::2]
+    sums = states.new_zeros(len(lengths), states.shape[1])
+    for rows in packed(list(map(range, ends, ends[1:])), states.device):
+        read, real = layers(states[rows.tokens], rows.mask).last_hidden_state, rows.owners > 0
+        sums = sums.index_add(0, side_of[rows.tokens[real]], read[real])
+    means = (sums / sums.new_tensor(lengths)[:, None]).view(len(pairs), 2, -1)
+    return SCALE * cosine_similarity(means[:, 0], means[:, 1]) + means.flatten(1) @ heads["verdict"]
+
+
+class CrossEncoder:
+    def __init__(self, encoder: Encoder, layers: nn.Module, heads: Mapping[str, torch.Tensor]) -> None:
+        self._encoder, self._layers, self._heads = encoder, layers, heads
+        self._remembered: dict[str, torch.Tensor] = {}
+
+    @classmethod
+    def load(cls, encoder: Encoder, adapter: Adapter | None = None) -> Self:
+        adapter = adapter or Adapter.shipped("cross")
+        if adapter.fingerprint != encoder.name:
+            raise Refusal("models.other_base", name=adapter.base)
+        layers = with_lora(upper_layers(encoder), adapter.rank, adapter.alpha, adapter.modules)
+        set_peft_model_state_dict(layers, dict(adapter.lora))
+        heads = {name: weight.to(encoder.model.device) for name, weight in adapter.heads.items()}
+        return cls(encoder, layers.merge_and_unload().eval(), heads)
+
+    @torch.inference_mode()
+    def scores(self, task: str, works: Sequence[str]) -> Floats:
+        alone = {work: states for work in works if (states := self._remembered.get(work)) is not None}
+        alone |= read_alone(
+            self._encoder, [text for text in dict.fromkeys([task, *works]) if text not in alone]
+        )
+        if len(self._remembered) > _REMEMBERED:
+            self._remembered.clear()
+        self._remembered.update((work, alone[work]) for work in works)
+        return read_together(self._layers, self._heads, alone, [(task, work) for work in works]).cpu().numpy()
