@@ -201,6 +201,15 @@ class Gazetteer:
         near = len(word) > 3 and process.extractOne(word, _MISSPELT, scorer=OSA.distance, score_cutoff=1)
         return _KINDS[near[0]] if near and word not in _NOT_MISSPELT else None
 
+    def _as_abbreviated(self, kind: str) -> str:
+        """A schedule may never spell out that its "B3" is building 3."""
+        letters = (
+            letter
+            for letter, meanings in known.PREFIXES.items()
+            if kind in meanings and letter in self.values
+        )
+        return kind if kind in self.values or kind == "basement" else next(letters, kind)
+
     def _read_kinds(self, scan: _Scan, prefixes: bool) -> None:
         for match in _LEVEL_THEN_ORDINAL.finditer(scan.rest):
             scan.found("level", [_value(match[1])], match.span(), match.span())
@@ -239,9 +248,19 @@ class Gazetteer:
                 continue
             pure = short or (word[0] not in known.THING_KINDS and kind in known.PURE_KINDS.values())
             # Where the job has no buildings, "block 5" is blockwork on 5.
-            if kind == "building" and not pure and self.values and kind not in self.values:
+            if (
+                kind == "building"
+                and not pure
+                and self.values
+                and self._as_abbreviated(kind) not in self.values
+            ):
                 kind = LOOSE
-            scan.found(kind, values, (word.start(), end), (word.start() if pure else word.end(), end))
+            scan.found(
+                self._as_abbreviated(kind),
+                values,
+                (word.start(), end),
+                (word.start() if pure else word.end(), end),
+            )
 
     def _read_loose(self, scan: _Scan) -> None:
         for match in _BARE_RANGE.finditer(scan.rest):

@@ -16,7 +16,9 @@ from engine.language.days import period_in
 from engine.language.facts import report_of
 from engine.language.mending import mended
 from engine.language.model import Asked, Correction, Facts, Intent, Reading, Report, Tagged, Topic
+from engine.language.places import Gazetteer
 from engine.language.spans import NAMING, Item, items_of, whole
+from engine.language.text import cut
 from engine.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -131,6 +133,13 @@ def _as_it_stands(text: str, today: date) -> Report:
     return Report(" ".join(_BULLET.sub("", text).split()), Facts(), today, text=text)
 
 
+def _elsewhere(task: str, place: str) -> str:
+    """The task without the kinds of place that are now said anew. Its other places still hold."""
+    restated = Gazetteer().locate(place).place
+    spans = [(start, end) for start, end, kind in Gazetteer().locate(task).spans if kind in restated]
+    return cut(task, spans) if spans else ""
+
+
 def _of_line(line: Tagged, today: date) -> tuple[list[Report], list[str]]:
     items, reports, work = items_of(line), list[Report](), ""
     notes = [span.text for span in whole(line).all("note") if " " in span.text]
@@ -140,7 +149,7 @@ def _of_line(line: Tagged, today: date) -> tuple[list[Report], list[str]]:
     for item in items:
         task = item.task()
         if not item.first("work") and item.first("place") and work:  # "paint L2 done, L3 half"
-            task = f"{work} {task}"
+            task = f"{_elsewhere(reports[-1].task, task) or work} {task}"
         work = item.words("work") or work
         report = report_of(item, task or item.words("blocked") or item.text, today)
         # "Frames are in, no doors yet" may be one step of an activity, and what remains of it.

@@ -119,6 +119,7 @@ def _about_task(task: Task, index: ScheduleIndex, features: Mapping[str, Floats]
         "placed": float(bool(task.place)),
         "foreign": foreign_share(task.words),
         "foreign_schedule": index.foreign,
+        "detailed_schedule": float(np.log(len(index.works)) / 6),
         "vague_schedule": float(index.work_breadths.mean() / 4),
         "encoders_differ": float(
             features["meaning_multilingual"].max() - features["meaning_multilingual"][favourite]

@@ -46,8 +46,12 @@ def _lengths(activities: Sequence[Activity], spans: NDArray[np.float64]) -> Floa
     return np.asarray(np.nan_to_num(logs - usual), np.float32)
 
 
-def _between(start: float, end: float, on_progress: OnProgress | None) -> OnProgress | None:
-    return on_progress and (lambda share: on_progress(start + share * (end - start)))
+def _between(start: float, end: float, on_progress: OnProgress | None) -> OnProgress:
+    def report(share: float) -> None:
+        if on_progress and (share < 1 or end == 1):  # a small schedule reports only that it is done
+            on_progress(start + share * (end - start))
+
+    return report
 
 
 class ScheduleIndex:

@@ -10,6 +10,10 @@ from engine.language.place_words import ANY_BASEMENT, EVERY
 from engine.language.places import LOOSE, Place
 
 Values = frozenset[str]
+# These divide any structure, and so rule none out.
+_WITHIN_ANY = frozenset(
+    [LOOSE, *"level side tier zone phase stage part lift pour grid room unit bay".split()]
+)
 PLACE_FEATURES = (
     "place_agrees",
     "place_conflicts",
@@ -58,7 +62,17 @@ class PlaceTable:
             sets: dict[Values, int] = {frozenset(): 0}
             column = [sets.setdefault(place.get(kind, frozenset()), len(sets)) for place in self.distinct]
             self._columns[kind] = list(sets), np.array(column, np.intp)
+        self._instead = {kind: self._stand_instead_of(kind) for kind in self._columns}
         self._stated = np.array([len(place) for place in self.distinct], np.float32)
+
+    def _stand_instead_of(self, kind: str) -> NDArray[np.bool_]:
+        """The places of a kind of structure that hardly ever occurs with this one: no pier is an abutment."""
+        has = {name: column > 0 for name, (_, column) in self._columns.items() if name not in _WITHIN_ANY}
+        found = np.zeros(len(self.distinct), bool)
+        for other in has.values() if kind in has else ():
+            if 10 * (has[kind] & other).sum() < min(has[kind].sum(), other.sum()):
+                found |= other & ~has[kind]
+        return found
 
     def of(self, activity: int) -> Place:
         return self.distinct[int(self.row_of[activity])]
@@ -82,6 +96,7 @@ class PlaceTable:
             unstated = np.ones_like(answered)
             if kind != LOOSE:
                 agrees, conflicts = self._compare(kind, asked)
+                conflicts = np.maximum(conflicts, self._instead.get(kind, 0))
                 unstated = unstated * (agrees + conflicts == 0)
                 found["place_agrees"] += agrees
                 found["place_conflicts"] += conflicts

@@ -17,6 +17,8 @@ from engine.matching.evidence import Evidence
 from engine.models.adapters import SHIPPED
 
 _HIDDEN = 24
+# What a piece of evidence is worth depends on these.
+_KINDS_OF_SCHEDULE = ("foreign_schedule", "vague_schedule", "detailed_schedule")
 _PADDING = -1e4
 Batch = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
 
@@ -31,7 +33,7 @@ class Ranker(nn.Module):
         self.features, self.about_task, self.origin = list(features), list(about_task), origin
         width = len(features) + len(about_task)
         self.linear = nn.Linear(len(features), 1, bias=False)
-        self.if_foreign = nn.Linear(len(features), 1, bias=False)
+        self.depending = nn.Linear(len(features), len(_KINDS_OF_SCHEDULE), bias=False)
         self.own = nn.Linear(len(features), _HIDDEN)
         self.rivals = nn.Linear(width, _HIDDEN, bias=False)
         self.merit = nn.Linear(_HIDDEN, 1, bias=False)
@@ -62,8 +64,8 @@ class Ranker(nn.Module):
             return torch.cat([(scores.detach().softmax(1)[..., None] * features).sum(1), about], dim=1)
 
         # Each candidate is scored alone, and then beside what the leading ones are like.
-        foreign = about[:, self.about_task.index("foreign_schedule"), None, None]
-        alone = (self.linear(features) + foreign * self.if_foreign(features) / 2)[..., 0]
+        kinds = about[:, [self.about_task.index(name) for name in _KINDS_OF_SCHEDULE], None]
+        alone = (self.linear(features) + self.depending(features) @ kinds / 2)[..., 0]
         alone = alone.masked_fill(~real, _PADDING)
         beside = torch.tanh((self.own(features) + self.rivals(favourites(alone))[:, None]) / 3)
         scores = alone + self.merit(beside)[..., 0]

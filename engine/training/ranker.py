@@ -13,7 +13,7 @@ from engine.training.lessons import Lesson, Source
 
 FOLDS = 4
 # How often a lesson is drawn. Written cases are for calibration alone.
-_WEIGHTS: dict[Source, float] = {"real": 4.0, "mined": 1.0, "written": 0.0, "invented": 1.0, "synthetic": 2.5}
+_WEIGHTS: dict[Source, float] = {"real": 4.0, "mined": 1.0, "written": 0.0, "invented": 0.8, "synthetic": 3.0}
 _CALIBRATING: dict[Source, float] = {
     "real": 1.0,
     "mined": 0.5,
@@ -22,6 +22,7 @@ _CALIBRATING: dict[Source, float] = {
     "synthetic": 0.2,
 }
 _MARGIN = 0.75  # of the errors that are allowed, since a bar does less well on the next job
+_LOWEST_BAR, _HIGHEST_BAR = 0.3, 0.98
 _NONE_ERRORS = 0.025  # the share of linked tasks that may be called outside the schedule
 
 
@@ -160,7 +161,7 @@ def calibrate(calibration: Calibration, scored: Scored) -> None:
         _bars(scored.only([each.source == source for each in scored.lessons]), calibration)
         for source in sources & {"real", "written"} or sources
     ]
-    calibration.thresholds = torch.tensor(bars).max(0).values.clamp(0.25, 0.98)
+    calibration.thresholds = torch.tensor(bars).max(0).values.clamp(_LOWEST_BAR, _HIGHEST_BAR)
 
 
 def train_ranker(lessons: Sequence[Lesson], scored: Scored, seed: int = 0) -> Ranker:

@@ -83,6 +83,11 @@ def test_an_activity_that_is_only_a_place_is_named_by_its_heading():
     assert [each.name for each in describe(activities(*rows))[0]] == ["framing"] * 2 + ["painting"] * 2
 
 
+def test_a_building_that_the_schedule_only_abbreviates():
+    _, estate = describe(activities(*((f"B0{n}-001", "", "Wall Framing") for n in (1, 2, 3))))
+    assert place("framing bldg 3", estate) == place("framing B3", estate) != {}
+
+
 def test_a_cost_code_is_no_level():
     described, _ = describe(activities(("03-1000", "", "Formwork"), ("07-2000", "", "Insulation")))
     assert not any(each.place for each in described)
@@ -163,3 +168,9 @@ def test_any_text_is_read_and_its_spans_lie_within_it(text):
     located = Gazetteer.learn([text, "Zone 1"]).locate(text)
     assert all(0 <= start < end <= len(text) for start, end, _ in located.spans)
     assert all(located.place.values())
+
+
+def test_one_kind_of_structure_rules_out_another():
+    places = [{kind: frozenset([value])} for kind in ("pier", "abutment", "level") for value in "12"]
+    found = PlaceTable(places).compare({"pier": frozenset("1")})
+    assert found["place_conflicts"].tolist() == [0, 1, 1, 1, 0, 0]

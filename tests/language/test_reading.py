@@ -131,3 +131,15 @@ def test_no_text_crashes_the_reader_or_the_place_parser(text):
 def test_two_readings_are_both_kept(text, other):
     report = read_report(text, WEDNESDAY)
     assert report.others and other in (report.facts, *report.others)
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("bldg 1 north framing 30%, south 70%", {"building": {"1"}, "side": {"south"}}),
+        ("bldg 2 paint L2 done, L3 half", {"building": {"2"}, "level": {"3"}}),
+    ],
+)
+def test_a_second_place_keeps_the_rest_of_the_first(text, place):
+    _, second = shared_reader().read(text, WEDNESDAY).reports
+    assert Gazetteer().locate(second.task).place == place

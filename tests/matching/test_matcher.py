@@ -224,8 +224,7 @@ def test_a_batch_ranks_as_its_tasks_do_alone(matcher, demo_index):
 def test_embeddings_are_cached_by_text_and_a_damaged_cache_is_rebuilt(matcher, models):
     activities, shares = schedule("Drywall L1", "Roof Membrane"), []
     fresh = matcher.index(activities, "cached", shares.append)
-    assert shares == [0.5, 1]
-    shares.clear()
+    assert shares.pop() == 1
     again = matcher.index(activities, "cached", shares.append)
     assert shares == [] and np.array_equal(fresh.work_vectors, again.work_vectors)
     (models.cache / "cached.safetensors").write_bytes(b"junk")

@@ -43,7 +43,8 @@ def test_waiting_tasks_of_two_projects_share_one_model_call(site, matcher, monke
     matcher.encoder._remembered.clear()
     singly = [person.one(task) for person, task in zip(people, TASKS, strict=True)]
     assert len(calls) > len(TASKS) + 2
-    assert [each.text for each in together] == [each.text for each in singly] and ids_in(together[0])
+    assert {each.chat: each.text for each in together} == {each.chat: each.text for each in singly}
+    assert len(together) == len(TASKS) and ids_in(singly[0])
 
 
 def test_a_file_that_is_fetched_again_after_its_answer_stops_nothing(site, sam):

@@ -46,13 +46,22 @@ def state(turn: Turn, outlook: Outlook, activity: Activity) -> str:
     """Dates, progress and float, on one line."""
     now = outlook.position(activity)
     values, done = now.values, outlook.is_done(activity)
-    days = dict.fromkeys(filter(None, (values.start or activity.start, values.finish or activity.finish)))
+    days = list(
+        dict.fromkeys(filter(None, (values.start or activity.start, values.finish or activity.finish)))
+    )
+    if days != sorted(days):  # the field's day stands, and the schedule's is out of date
+        days = days[:1] if values.start else days[1:]
+    with_years = any(each.year != turn.today.year for each in days)
     begun = "progress.under_way" if outlook.has_begun(activity) else "answers.not_started"
     progress = turn.say("answers.done" if done else begun)
     progress = percent(values.percent) if values.percent and not done else progress
     if now.reported:
         progress = turn.say("answers.estimated" if now.estimated else "answers.reported", progress=progress)
-    parts = [" – ".join(when(turn, day) for day in days) or turn.say("answers.no_dates"), progress]
+    parts = [
+        " – ".join(day(each, turn.language, year=with_years) for each in days)
+        or turn.say("answers.no_dates"),
+        progress,
+    ]
     if missed := outlook.missed(activity):
         parts.append(turn.say(f"answers.late_{missed[0]}", count=(turn.today - missed[1]).days))
     if activity.float_days is not None and not done:

@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from io import BytesIO
 from zoneinfo import ZoneInfo
 
@@ -144,3 +144,11 @@ def test_one_who_was_removed_meanwhile_gets_nothing(site, sam):
     channel = Channel()
     asyncio.run(deliver())
     assert not channel.sent and site.collect() == heard_at(site, 4, 7) == []
+
+
+def test_a_start_after_the_scheduled_finish_is_shown_alone(site, sam):
+    site.now += timedelta(400)
+    sam.say("roof membrane started today, 10%")
+    sam.one("A400")
+    answer = sam.one("when's the roof membrane?").text
+    assert "7 Jul · " in answer and "17 Jul" not in answer
