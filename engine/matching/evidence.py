@@ -21,7 +21,7 @@ from engine.matching.tasks import Task
 from engine.matching.word_evidence import label_evidence, word_evidence
 
 SHORTLIST, MOST_TWINS = 64, 8
-_READ_TOGETHER = 12  # kinds of work, which stand for some 16 to 30 activities
+_READ_TOGETHER = 6  # kinds of work, each with its copies at other places
 _CLEAR = 2.5  # a lead in the rough score that the cross-encoder would not overturn
 _FAR_BEHIND = 6.0  # in log-odds
 # These weights only choose the shortlist that the ranker sees.
