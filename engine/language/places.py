@@ -247,20 +247,11 @@ class Gazetteer:
             if kind == "level" and len(values[0]) == 1 and values[0].isalpha():
                 continue
             pure = short or (word[0] not in known.THING_KINDS and kind in known.PURE_KINDS.values())
+            kind = self._as_abbreviated(kind)
             # Where the job has no buildings, "block 5" is blockwork on 5.
-            if (
-                kind == "building"
-                and not pure
-                and self.values
-                and self._as_abbreviated(kind) not in self.values
-            ):
+            if kind == "building" and not pure and self.values and kind not in self.values:
                 kind = LOOSE
-            scan.found(
-                self._as_abbreviated(kind),
-                values,
-                (word.start(), end),
-                (word.start() if pure else word.end(), end),
-            )
+            scan.found(kind, values, (word.start(), end), (word.start() if pure else word.end(), end))
 
     def _read_loose(self, scan: _Scan) -> None:
         for match in _BARE_RANGE.finditer(scan.rest):

@@ -18,7 +18,7 @@ from engine.matching.place_table import PLACE_FEATURES
 from engine.matching.spelling import foreign_share
 from engine.matching.stages import STAGES, is_on_site, stages_named
 from engine.matching.tasks import Task
-from engine.matching.word_evidence import label_evidence, word_evidence
+from engine.matching.word_evidence import word_evidence
 
 SHORTLIST, MOST_TWINS = 64, 8
 _READ_TOGETHER = 6  # kinds of work, each with its copies at other places
@@ -163,7 +163,6 @@ def gather(task: Task, index: ScheduleIndex, memory: Memory, judges: Judges, tie
         "many_words": np.log1p(index.name_sizes)[index.name_of] / 3,
         "broad": index.work_breadths[index.work_of] / 4,
         **word_evidence(task, index, word_vectors),
-        **label_evidence(task, index),
         **{name: values[index.places.row_of] for name, values in index.places.compare(task.place).items()},
         **memory.features(task),
         "tie": ties,

@@ -23,7 +23,7 @@ from engine.matching.memory import Memory
 from engine.matching.model import NO_RECORD, Candidate, Example, Match, Query, Reason, Record, Verdict
 from engine.matching.outline import Outline
 from engine.matching.ranker import Ranker
-from engine.matching.tasks import Parts, Task, Written, read_tasks, taken_apart
+from engine.matching.tasks import Parts, Task, Written, embedded, read_tasks, taken_apart
 from engine.matching.ties import tie_breaks
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
@@ -125,9 +125,9 @@ class Matcher:
     def weigh(
         self, index: ScheduleIndex, queries: Sequence[Query], memory: Memory
     ) -> Iterator[tuple[Task, Evidence]]:
-        written = [(query.text, query.context) for query in queries]
-        self._encode([taken_apart(each, index) for each in written])
-        tasks = read_tasks(written, index, self.encoder)
+        parts = [taken_apart((query.text, query.context), index) for query in queries]
+        self._encode(parts)
+        tasks = embedded(parts, self.encoder)
         for query, task in zip(queries, tasks, strict=True):
             yield task, gather(task, index, memory, self.judges, tie_breaks(index, query))
 

@@ -71,7 +71,10 @@ def taken_apart(written: Written, index: ScheduleIndex) -> Parts:
 def read_tasks(
     texts: Sequence[Written], index: ScheduleIndex, encoder: Encoder, cache: Path | None = None
 ) -> list[Task]:
-    parts = [taken_apart(written, index) for written in texts]
+    return embedded([taken_apart(written, index) for written in texts], encoder, cache)
+
+
+def embedded(parts: Sequence[Parts], encoder: Encoder, cache: Path | None = None) -> list[Task]:
     sentences = [part.sentence for part in parts]
     vectors = (
         dict(zip(sentences, embed_cached(encoder, sentences, cache, None), strict=True))

@@ -48,19 +48,20 @@ def word_evidence(task: Task, index: ScheduleIndex, word_vectors: Mapping[str, F
         **_word_features(
             "terms", index, index.terms, index.terms.same(terms), np.ones(len(terms), np.float32)
         ),
+        **_label_features(task, index, spelt),
     }
 
 
-def label_evidence(task: Task, index: ScheduleIndex) -> dict[str, Floats]:
+def _label_features(task: Task, index: ScheduleIndex, spelt: Floats) -> dict[str, Floats]:
     """A room or structure is no numbered place, but a task that names one belongs under that heading."""
     vocabulary = index.words
-    said = vocabulary.spelt_alike(task.words).max(axis=0) * vocabulary.rarity
+    said = spelt.max(axis=0) * vocabulary.rarity
     matched, whole = index.headings.total(said), index.headings.total(vocabulary.rarity) + 1e-6
     quoted = index.path_headings.best(np.tanh(matched) * (matched / whole) ** 3)[index.path_of]
     found = np.zeros(len(index.activities), np.float32)
     if label := content_words(task.label)[:MAX_WORDS]:
-        spelt = vocabulary.spelt_alike(label)
-        in_name, in_path = vocabulary.names.best(spelt), vocabulary.paths.best(spelt)
+        alike = vocabulary.spelt_alike(label)
+        in_name, in_path = vocabulary.names.best(alike), vocabulary.paths.best(alike)
         found = np.maximum(in_name[:, index.pair_names], in_path[:, index.pair_paths]).mean(0)[index.pair_of]
     return {
         "heading_quoted": quoted,

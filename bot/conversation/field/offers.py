@@ -67,12 +67,6 @@ class Offer(AboutTask):
     def order(self) -> int:
         return int(self.position.partition("/")[0] or 0)
 
-    @property
-    def shown(self) -> list[str]:
-        """The keys that the person could see."""
-        by_view = {"sure": self.keys[:1], "none": [], "which": [key for _, key in self.choices]}
-        return by_view.get(self.view, self.keys)
-
 
 def quoted(text: str, stated: float | None, more: str = "") -> str:
     return " · ".join(filter(None, (f"“{short(text)}”", "" if stated is None else percent(stated), more)))

@@ -26,9 +26,8 @@ from storage.questions import Question
 
 _PAGE, _IN_FULL, _PREDECESSORS = 8, 3, 4
 _WEEK = timedelta(6)
-_ABSENT = (
-    0.15  # a lower chance of none than a task needs, since no activity has the words that were asked about
-)
+# This chance of none is lower than a task needs, since no activity has the words that were asked about.
+_ABSENT = 0.15
 _RANKED, _PLAUSIBLE, _LIKELY = 40, 0.1, 0.3
 
 

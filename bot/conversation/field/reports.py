@@ -53,7 +53,7 @@ def doubt_about(turn: Turn, task: Task | None, report: Report) -> Offer | None:
     if not review.is_settled(turn, task):
         return None
     offer = review.ranked_again(turn, task)
-    if offer.view == "which" and set(task.decision.keys) <= set(offer.shown):
+    if offer.view == "which" and set(task.decision.keys) <= {key for _, key in offer.choices}:
         return offer
     return offer.as_list() if is_vague(turn, task) else None
 
