@@ -6,8 +6,6 @@ from datetime import date
 from functools import partial
 from random import Random
 
-import torch
-
 from engine.language.marked import written_messages
 from engine.language.places import Gazetteer
 from engine.language.reader import Reader
@@ -21,9 +19,7 @@ _TODAY = date(2026, 6, 2)
 
 def reading(store: ModelStore) -> dict[str, float]:
     texts = [each.text for each in Random("bench").sample(written_messages(), 200)]
-    reader, plain = (
-        Reader(Tagger(Adapter.shipped("reader"), store, dtype)) for dtype in (None, torch.float32)
-    )
+    reader, plain = (Reader(Tagger(Adapter.shipped("reader"), store, lowered)) for lowered in (True, False))
 
     def one_message(each: Reader) -> float:
         return 1000 * statistics.median(

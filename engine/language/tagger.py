@@ -12,7 +12,7 @@ from transformers import PreTrainedTokenizerBase
 from engine.language.model import Intent, Tagged, Topic, Word
 from engine.language.vocabulary import LANGUAGES
 from engine.models.adapters import Adapter
-from engine.models.precision import fastest, lowered
+from engine.models.precision import lower
 from engine.models.store import ModelStore
 
 # The first heads judge a whole message, and the others each token.
@@ -64,10 +64,11 @@ def scores(model: torch.nn.Module, head: torch.Tensor, batch: Sequence[Tokens]) 
 
 
 class Tagger:
-    def __init__(self, adapter: Adapter, store: ModelStore, dtype: torch.dtype | None = None) -> None:
-        model, self._tokenizer = adapter.merged(store)
-        self._model = lowered(model, dtype or fastest(store.device))
+    def __init__(self, adapter: Adapter, store: ModelStore, lowered: bool = True) -> None:
+        self._model, self._tokenizer = adapter.merged(store)
         self._model.pooler = None  # type: ignore[assignment]
+        if lowered:
+            lower(self._model)
         self._head = adapter.heads["head"].to(store.device)
 
     @classmethod

@@ -25,6 +25,11 @@ def fold(text: str) -> str:
     return text.lower().replace("_", " ") if text.isascii() else "".join(map(_plain, text))
 
 
+def plain_words(text: str) -> list[str]:
+    """As they were typed, but for capitals and accents."""
+    return re.findall(r"[^\W\d]+", fold(text))
+
+
 @cache
 def _abbreviations() -> dict[str, list[str]]:
     return {short: re.findall(r"\w+", fold(long[0])) for short, long in glossary()["abbreviations"].items()}

@@ -1,7 +1,7 @@
 """Lays short texts side by side in rows, under a mask, so that next to nothing is padding."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -44,3 +44,19 @@ def packed(texts: Sequence[Sequence[int]], device: torch.device) -> Iterator[Row
         ]
         tokens, positions, owners = pad_sequence(cells, batch_first=True).to(device).unbind(2)
         yield Rows(tokens, positions, owners, min((start + _ROWS_AT_ONCE) / len(rows), 1))
+
+
+def summed_states(
+    model: torch.nn.Module, texts: Sequence[Sequence[int]], on_progress: Callable[[float], None] | None = None
+) -> torch.Tensor:
+    """For each text, the sum of a BERT's vectors of its tokens."""
+    sums = None
+    for rows in packed(texts, next(model.parameters()).device):
+        inputs = {"position_ids": rows.positions, "token_type_ids": torch.zeros_like(rows.tokens)}
+        hidden = model(input_ids=rows.tokens, attention_mask=rows.mask, **inputs).last_hidden_state.float()
+        sums = hidden.new_zeros(len(texts) + 1, hidden.shape[2]) if sums is None else sums
+        sums.index_add_(0, rows.owners.flatten(), hidden.flatten(0, 1))
+        if on_progress:
+            on_progress(rows.done)
+    assert sums is not None
+    return torch.as_tensor(sums[1:])
