@@ -65,7 +65,7 @@ def read_together(
 
 class CrossEncoder:
     def __init__(self, encoder: Encoder, layers: nn.Module, heads: Mapping[str, torch.Tensor]) -> None:
-        self._encoder, self._layers, self._heads = encoder, layers, heads
+        self._encoder, self.layers, self._heads = encoder, layers, heads
         self._remembered: dict[str, torch.Tensor] = {}
 
     @classmethod
@@ -87,4 +87,4 @@ class CrossEncoder:
         if len(self._remembered) > _REMEMBERED:
             self._remembered.clear()
         self._remembered.update((work, alone[work]) for work in works)
-        return read_together(self._layers, self._heads, alone, [(task, work) for work in works]).cpu().numpy()
+        return read_together(self.layers, self._heads, alone, [(task, work) for work in works]).cpu().numpy()

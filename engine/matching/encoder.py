@@ -12,7 +12,7 @@ from scipy.special import softmax
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from engine.models.adapters import Adapter
-from engine.models.packing import packed
+from engine.models.packing import summed_states
 from engine.models.store import ModelStore
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
@@ -40,16 +40,7 @@ def pooled(
     on_progress: OnProgress | None = None,
 ) -> torch.Tensor:
     """Unit vectors, in order."""
-    device, sums = next(model.parameters()).device, None
-    for rows in packed(tokenised(tokenizer, texts), device):
-        inputs = {"position_ids": rows.positions, "token_type_ids": torch.zeros_like(rows.tokens)}
-        hidden = model(input_ids=rows.tokens, attention_mask=rows.mask, **inputs).last_hidden_state
-        sums = hidden.new_zeros(len(texts) + 1, hidden.shape[2]) if sums is None else sums
-        sums.index_add_(0, rows.owners.flatten(), hidden.flatten(0, 1))
-        if on_progress:
-            on_progress(rows.done)
-    assert sums is not None
-    return torch.nn.functional.normalize(sums[1:])
+    return torch.nn.functional.normalize(summed_states(model, tokenised(tokenizer, texts), on_progress))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from engine.training.lessons import Lesson, Source
 
 FOLDS = 4
 # How often a lesson is drawn. Written cases are for calibration alone.
-_WEIGHTS: dict[Source, float] = {"real": 4.0, "mined": 1.0, "written": 0.0, "invented": 0.8, "synthetic": 3.0}
+_WEIGHTS: dict[Source, float] = {"real": 2.5, "mined": 0.3, "written": 0.0, "invented": 1.5, "synthetic": 3.0}
 _CALIBRATING: dict[Source, float] = {
     "real": 1.0,
     "mined": 0.5,
@@ -22,7 +22,7 @@ _CALIBRATING: dict[Source, float] = {
     "synthetic": 0.2,
 }
 _MARGIN = 0.75  # of the errors that are allowed, since a bar does less well on the next job
-_LOWEST_BAR, _HIGHEST_BAR = 0.3, 0.98
+_LOWEST_BAR, _HIGHEST_BAR = 0.4, 0.98
 _NONE_ERRORS = 0.025  # the share of linked tasks that may be called outside the schedule
 
 
@@ -143,7 +143,7 @@ def _bars(scored: Scored, calibration: Calibration) -> tuple[float, float]:
 
 
 def calibrate(calibration: Calibration, scored: Scored) -> None:
-    """The bars are the lowest that hold on real and on written cases. Without either, all count."""
+    """The bars are the lowest that hold on real and on written cases, with links known and without."""
     weights = torch.tensor([_CALIBRATING[lesson.source] for lesson in scored.lessons])
     optimiser, linked = torch.optim.Adam(calibration.parameters(), 0.01), scored.linked.float()
     best = scored.scores.topk(min(16, scored.scores.shape[1]))
@@ -157,9 +157,11 @@ def calibrate(calibration: Calibration, scored: Scored) -> None:
         (losses @ weights / weights.sum() + 0.01 * calibration.doubt.weight.square().sum()).backward()
         optimiser.step()
     sources = {lesson.source for lesson in scored.lessons}
+    kinds = [(lesson.source, lesson.is_warm) for lesson in scored.lessons]
     bars = [
-        _bars(scored.only([each.source == source for each in scored.lessons]), calibration)
-        for source in sources & {"real", "written"} or sources
+        _bars(scored.only([each == kind for each in kinds]), calibration)
+        for kind in set(kinds)
+        if kind[0] in (sources & {"real", "written"} or sources)
     ]
     calibration.thresholds = torch.tensor(bars).max(0).values.clamp(_LOWEST_BAR, _HIGHEST_BAR)
 
