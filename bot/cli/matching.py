@@ -1,5 +1,6 @@
 """`inspect`, `match` and `suggest`: the engine on files, storing nothing."""
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,7 +19,7 @@ from bot.cli.shared import (
     TaskColumn,
 )
 from engine.refusal import Refusal
-from engine.suggesting.model import NoSteps
+from engine.suggesting.model import NoSteps, Wanted
 
 Links = Annotated[Path | None, typer.Option(help="A CSV of task,activity_id already confirmed.")]
 
@@ -147,16 +148,26 @@ def suggest(
     by_id = {activity.id.casefold(): activity for activity in master.activities}
     if unknown := [each for each in ids if each.casefold() not in by_id]:
         raise Refusal("command.unknown_id", id=unknown[0], path=schedule)
+    from engine.language.reader import Reader
+    from engine.language.tagger import Tagger
     from engine.suggesting.suggester import Suggester
 
-    suggester = Suggester(*shared.indexed(master), shared.read_examples(links, master) if links else [])
-    found: list[dict[str, Any]] = []
-    for activity in (by_id[each.casefold()] for each in ids):
+    (matcher, index), examples = shared.indexed(master), shared.read_examples(links, master) if links else []
+    reader = cache(lambda: Reader(Tagger.load(matcher.store)))
+    suggester, asked = (
+        Suggester(matcher, reader, index, examples, seed),
+        [by_id[each.casefold()] for each in ids],
+    )
+    found: list[dict[str, Any]] = [{"id": a.id, "name": a.name, "tasks": [], "note": None} for a in asked]
+    wanted = {}
+    for number, each in enumerate(map(Wanted.as_scheduled, asked)):
         try:
-            tasks, note = [each.text for each in suggester.suggest(activity.key, seed=seed)], None
+            suggester.check(each)
+            wanted[number] = each
         except NoSteps as refusal:
-            tasks, note = [], str(refusal)
-        found.append({"id": activity.id, "name": activity.name, "tasks": tasks, "note": note})
+            found[number]["note"] = str(refusal)
+    for number, tasks in zip(wanted, suggester.suggest(list(wanted.values())), strict=True):
+        found[number]["tasks"] = [each.text for each in tasks]
     if as_json:
         return shared.print_json({"activities": found})
     rows = ((each["id"], each["name"], "\n".join(each["tasks"]) or each["note"] or "–") for each in found)

@@ -131,6 +131,17 @@ def reader(output: Output = None, steps: Steps = None, seed: int = 0) -> None:
 
 
 @base.command()
+def precedents(output: Output = None, seed: int = 0) -> None:
+    """The written lists of tasks that GPT-2 is shown. Rebuild them after the encoder."""
+    from engine.matching.encoder import Encoder
+    from engine.suggesting.precedents import Precedents
+    from engine.training.task_lists import task_lists
+
+    file = _file(output, "precedents")
+    file.write_bytes(Precedents.of(Encoder.load(shared.model_store()), task_lists(seed)).to_bytes())
+
+
+@base.command()
 def gpt2(output: Output = None, steps: Steps = None, seed: int = 0) -> None:
     """GPT-2 with both heads, for suggestions and the paper's pipelines."""
     from engine.training.gpt2 import STEPS, train_gpt2

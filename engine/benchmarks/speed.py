@@ -17,10 +17,14 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import GPT2LMHeadModel
 
+from engine.grid.criteria import built_in
 from engine.grid.examples import written_examples
+from engine.grid.project_scorer import ProjectScorer
 from engine.grid.reading.briefs import read_paragraph
 from engine.grid.scorer import Scorer
 from engine.grid.scoring import score_brief
+from engine.language.reader import Reader
+from engine.language.tagger import Tagger
 from engine.matching import gpt2
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
@@ -30,12 +34,14 @@ from engine.plans.model import Activity
 from engine.speech.audio import RATE, decode
 from engine.speech.hints import hints
 from engine.speech.whisper import Listener
-from engine.suggesting import sampling
+from engine.suggesting.generating import TOP_K, TOP_P
+from engine.suggesting.model import Wanted
 from engine.suggesting.suggester import Suggester
 from engine.training.projects import Project
 
 log = logging.getLogger(__name__)
 ACTIVITIES, PAPER_SIZE, LARGE = 4_217, 2_000, 40_000
+_PAPER_SAMPLES = 50
 Figures = dict[str, float]
 
 
@@ -120,13 +126,24 @@ class Bench:
             if described.stage == "work"
         ]
         warm_up, *chosen = Random(0).choices(work or self._activities, k=8)
-        Suggester(self._matcher, index).suggest(warm_up.key)
-        ours = _median(partial(Suggester(self._matcher, index).suggest, activity.key) for activity in chosen)
+        different = list(
+            {index.work_of[index.row_of[each.key]]: each for each in work or self._activities}.values()
+        )
+
+        def suggest(*activities: Activity) -> None:
+            suggester = Suggester(self._matcher, lambda: Reader(Tagger.load(self._matcher.store)), index)
+            list(suggester.suggest([Wanted(each) for each in activities]))
+
+        suggest(warm_up)
+        ours = _median(partial(suggest, activity) for activity in chosen)
         stock = _median(partial(self._stock_generate, activity) for activity in chosen[:3])
         return {
             "five_suggestions_s": ours,
             "stock_generate_s": stock,
             "share_of_stock_generate": ours / stock,
+            "suggestions_for_100_different_activities_s": _seconds(
+                partial(suggest, *Random(0).sample(different, min(100, len(different))))
+            ),
         }
 
     def voice(self) -> Figures:
@@ -150,10 +167,12 @@ class Bench:
         sentences = [f"{chance.choice(written).rstrip('.')}, {chance.choice(written)}" for _ in range(300)]
 
         def weigh(paragraph: Sequence[str]) -> None:
-            score_brief(read_paragraph("\n\n".join(paragraph)), scorer)
+            scorer.forget()
+            score_brief(read_paragraph("\n\n".join(paragraph)), ProjectScorer(built_in(), scorer))
 
         weigh(sentences[:5])
         whole = _seconds(partial(weigh, sentences))
+        scorer.forget()
         singly = _seconds(lambda: [scorer.score([sentence]) for sentence in sentences])
         return {
             "paragraph_of_5_sentences_s": _median(
@@ -169,9 +188,9 @@ class Bench:
             [self._matcher.gpt2.prompter.activity(activity.name, activity.wbs)], device=self._stock.device
         )
         settings = {
-            "top_k": sampling.TOP_K,
-            "top_p": sampling.TOP_P,
-            "num_return_sequences": sampling.SAMPLES,
+            "top_k": TOP_K,
+            "top_p": TOP_P,
+            "num_return_sequences": _PAPER_SAMPLES,
         }
         self._stock.generate(
             ids, attention_mask=torch.ones_like(ids), do_sample=True, max_new_tokens=12, **settings

@@ -106,6 +106,12 @@ def glossary() -> dict[str, dict[str, Wordings]]:
 
 
 @cache
+def frames() -> dict[str, Wordings]:
+    """Each kind of structure, and the work that gives it away."""
+    return sections(FOLDER / "frames.ini")["frames"]
+
+
+@cache
 def site_chat() -> dict[str, dict[str, Wordings]]:
     """`frames`, `outside` and `chatter` by language, and `milestones`."""
     return sections(FOLDER / "chat.ini")

@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import DynamicCache, PreTrainedModel, PreTrainedTokenizerBase
 
 from engine.models.adapters import Adapter
+from engine.models.precision import halve
 from engine.models.store import ModelStore
 from prompts import templates
 
@@ -32,6 +33,13 @@ def pair_head(width: int) -> nn.Sequential:
     )
 
 
+def with_fused_gelu(body: PreTrainedModel) -> PreTrainedModel:
+    """The same function as GPT-2's own, in one operation instead of eight."""
+    for block in body.get_submodule("h").children():
+        block.set_submodule("mlp.act", nn.GELU("tanh"))
+    return body
+
+
 @dataclass(frozen=True)
 class Prompter:
     """Fills the templates. Users' text is tokenised apart from the markers, so it can never act as one."""
@@ -44,6 +52,17 @@ class Prompter:
 
     def task(self, text: str) -> Tokens:
         return self._fill(templates.TASK, task=text)
+
+    def subject(self, setting: str, name: str, wbs: Sequence[str]) -> Tokens:
+        wbs1, wbs2 = ["", "", *wbs][-2:]
+        return self._fill(templates.SUBJECT, setting=setting, wbs1=wbs1, wbs2=wbs2, activity=name)
+
+    def steps(self, tasks: Sequence[str]) -> Tokens:
+        *earlier, last = tasks
+        return (
+            *(token for task in earlier for token in self._fill(templates.STEP, task=task)),
+            *self.task(last),
+        )
 
     def _fill(self, template: str, **values: str) -> Tokens:
         tokens: list[int] = []
@@ -62,6 +81,7 @@ class Gpt2:
     head: nn.Module
     prompter: Prompter
     vocabulary: list[int]  # the tokens that the language-model head was trained to choose among
+    capitals: dict[str, str]  # the words that people do not write in lower case
     _prefixes: OrderedDict[Tokens, torch.Tensor] = field(default_factory=OrderedDict)
 
     @classmethod
@@ -70,7 +90,13 @@ class Gpt2:
         body, tokenizer = adapter.merged(store)
         head = pair_head(body.config.n_embd)
         head.load_state_dict(adapter.heads)
-        return cls(body, head.to(store.device).eval(), Prompter(tokenizer), adapter.notes["vocabulary"])
+        halve(with_fused_gelu(body))
+        vocabulary, capitals = adapter.notes["vocabulary"], {w.lower(): w for w in adapter.notes["capitals"]}
+        return cls(body, head.to(store.device).eval(), Prompter(tokenizer), vocabulary, capitals)
+
+    def as_written(self, text: str) -> str:
+        written = " ".join(self.capitals.get(word, word) for word in text.split())
+        return written[0].upper() + written[1:]
 
     @cached_property
     def _outputs(self) -> torch.Tensor:

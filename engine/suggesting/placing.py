@@ -3,7 +3,6 @@
 from itertools import groupby
 
 from engine.language.places import LOOSE
-from engine.language.text import normalise
 from engine.matching.index import ScheduleIndex
 from engine.matching.place_table import overlap
 
@@ -11,7 +10,7 @@ _ROOMS = ("stair", "elevator", "kitchen", "balcon", "corridor", "lobby")
 _ALWAYS_SAID = ("level", "building", "zone")
 
 
-def place_label(index: ScheduleIndex, row: int) -> str:
+def _numbered(index: ScheduleIndex, row: int) -> str:
     """In the planner's words: the places in its name, and those of its WBS that tell it from twins."""
     activity, place = index.activities[row], index.described[row].place
     twins = [index.described[other].place for other in index.twins(row)]
@@ -44,20 +43,14 @@ def place_label(index: ScheduleIndex, row: int) -> str:
     return " ".join(" ".join([*parts, *unwritten]).split())
 
 
-def place_labels(index: ScheduleIndex, row: int) -> list[str]:
-    """The place alone, then with one or both of the nearest headings that say something, like "Pump Room"."""
-    label, context = place_label(index, row), index.described[row].context
-    works = (index.gazetteer.locate(heading).work for heading in reversed(index.activities[row].wbs))
-    headings = [work for work in works if set(normalise(work).split()) & set(" ".join(context).split())]
-    headings = [each.title() if each.isupper() else each for each in headings[:2]]
-    both = [" ".join(reversed(headings))] if len(headings) == 2 else []
-    return [
-        label,
-        *(
-            " ".join(word for word, _ in groupby(f"{each} {label}".split()))
-            for each in [*reversed(headings), *both]
-        ),
-    ]
+def place_label(index: ScheduleIndex, row: int) -> str:
+    """Its numbered place, after the heading that tells it from a twin there, such as "Pump Room"."""
+    activity, place = index.activities[row], index.described[row].place
+    twins = [index.activities[twin] for twin in index.twins(row) if index.described[twin].place == place]
+    telling = [each for each in reversed(activity.wbs) if any(each not in twin.wbs for twin in twins)]
+    works = [work for each in telling if (work := index.gazetteer.locate(each).work)]
+    heading = "".join(each.title() if each.isupper() else each for each in works[:1])
+    return " ".join(word for word, _ in groupby(f"{heading} {_numbered(index, row)}".split()))
 
 
 def names_other_place(index: ScheduleIndex, row: int, step: str) -> bool:

@@ -1,161 +1,144 @@
-"""GPT-2 proposes; only steps that the matcher links back to the activity are kept."""
+"""Suggests an activity's tasks: GPT-2 writes them, and the schedule and its progress say which remain."""
 
-import math
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from itertools import islice
 
-from engine.language.text import STOP_WORDS, normalise, stem
-from engine.lexicon.entries import packages
+from engine.language.reader import Reader
+from engine.language.text import normalise, stem, stems
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
-from engine.matching.model import Example, Match, Query
-from engine.matching.tasks import Task, read_tasks
-from engine.suggesting.guide import Guide, guide_for
-from engine.suggesting.model import NoSteps, Suggestion
-from engine.suggesting.placing import names_other_place, place_labels
-from engine.suggesting.sampling import sample
+from engine.matching.model import Example
+from engine.suggesting.checking import Candidate
+from engine.suggesting.generating import write
+from engine.suggesting.model import NoSteps, Suggestion, Wanted
+from engine.suggesting.neighbours import subject_of, without_theirs
+from engine.suggesting.own_words import from_twins, work_in
+from engine.suggesting.placing import names_other_place, place_label
+from engine.suggesting.precedents import IN_A_PROMPT, prompt_for, shipped_precedents
+from engine.suggesting.steps import Step, distinct, judged, ranked, read_steps, spanning
+from engine.suggesting.subjects import Subject
 
-COUNT, _MOST_TRIED, _LEAST_LINKING = 5, 12, 0.25
+DRAWS = 3  # lists for each subject
+_COMPETING, _VOTING = 4, 20  # precedents
 _MOST_OWN = 3  # the newest; more would be the same step in other words
-_KNOWN_WORK = 0.5  # under this fit to any work of the lexicon, most steps prove wrong
-_SAME_WORDS, _SAME_MEANING = 0.6, 0.93
-_LEAST_FIT, _FIT_WEIGHT = 0.2, 1.0  # of the cosine of a step and its activity
-_LEAST_SCORE, _NEW_WORDING = -1.2, 0.1  # what a wording that no guide holds must score, and its weight
+_LONG = 10  # working days
+_SAME_STAGE = 0.6  # the cosine from which a task is taken for a generated step's stage of the work
 
 
 class Suggester:
     def __init__(
         self,
         matcher: Matcher,
+        reader: Callable[[], Reader],
         index: ScheduleIndex,
         examples: Sequence[Example] = (),
-        learned: bytes | None = None,
+        seed: int = 0,
     ) -> None:
-        self._matcher, self._index, self._examples, self._learned = matcher, index, examples, learned
-        self._generated: dict[tuple[int, int], tuple[Guide, list[str]]] = {}  # twins share one generation
+        """The reader is only asked for where the project has words of its own."""
+        self._gpt2, self._encoder, self._reader = matcher.gpt2, matcher.encoder, reader
+        self._index, self._examples, self._seed = index, examples, seed
+        self._steps: dict[Subject, list[Step]] = {}
 
-    def suggest(
-        self, key: str, shown: Sequence[str] = (), seed: int = 0, count: int = COUNT
-    ) -> list[Suggestion]:
-        """The project's own words first, then generated steps in order. Nothing in `shown` recurs."""
-        index, row = self._index, self._index.row_of[key]
-        activity = index.activities[row]
-        if index.described[row].stage == "milestone" and activity.kind != "level_of_effort":
+    def check(self, wanted: Wanted) -> None:
+        activity = wanted.activity
+        stage = self._index.described[self._index.row_of[activity.key]].stage
+        if stage == "milestone" and activity.kind != "level_of_effort":
             raise NoSteps("suggesting.milestone", id=activity.id, name=activity.name)
-        guide, generated = self._generate(row, seed)
-        here = [Suggestion(text) for text in generated if not names_other_place(index, row, text)]
-        here = here if guide.fit >= _KNOWN_WORK else []
-        planned = [example.text for example in self._examples if example.key == key]
-        steps = [*self._own_words(row), *here]
-        name, *read = self._read([activity.name, *planned, *shown, *(step.text for step in steps)])
-        taken, tasks = (
-            read[: len(planned) + len(shown)],
-            dict(zip(steps, read[len(planned) + len(shown) :], strict=True)),
-        )
-        fresh = [
-            step
-            for step, task in tasks.items()
-            if (step.confirmed_on or not task.wording <= name.wording | {stem("install")})
-            and not any(_alike(task, other) for other in taken)
+        if wanted.percent >= 100:
+            raise NoSteps("suggesting.finished", id=activity.id, name=activity.name)
+
+    def suggest(self, wanted: Sequence[Wanted]) -> Iterator[list[Suggestion]]:
+        """For each in turn: the project's own words, and then generated steps in the order of the work."""
+        subjects = [self._subject(each) for each in wanted]
+        new = [subject for subject in dict.fromkeys(subjects) if subject not in self._steps]
+        written = self._written(new, DRAWS)
+        for each, subject in zip(wanted, subjects, strict=True):
+            if subject not in self._steps:
+                self._steps[subject] = next(written)
+            yield self._chosen(each, subject)
+
+    def orders(self, wanted: Wanted, texts: Sequence[str]) -> list[float]:
+        """Where other tasks of an activity stand among those just suggested for it."""
+        steps = self._steps[self._subject(wanted)]
+        return [_nearest(task, steps).order for task in self._read(texts)]
+
+    def _written(self, subjects: Sequence[Subject], draws: int) -> Iterator[list[Step]]:
+        """GPT-2's lists compete with the nearest precedents as they stand."""
+        nearest = shipped_precedents().nearest(self._encoder, subjects, _VOTING)
+        prompts = [
+            prompt_for(self._gpt2.prompter, s, near[:IN_A_PROMPT])
+            for s, near in zip(subjects, nearest, strict=True)
         ]
-        label, linking_back = self._linking_back(row, fresh[:_MOST_TRIED], count)
-        chosen: list[Suggestion] = []
-        for step in linking_back:
-            if len(chosen) < count and not any(_alike(tasks[step], tasks[other]) for other in chosen):
-                chosen.append(step)
-        chosen.sort(key=lambda step: (not step.confirmed_on, guide.position(tasks[step].vector)))
-        return [replace(step, text=_labelled(step, label)) for step in chosen]
+        for subject, near, written in zip(
+            subjects, nearest, write(self._gpt2, prompts, draws, self._seed), strict=True
+        ):
+            lists = [[Candidate(text) for text in one] for one in written]
+            lists += [
+                [Candidate(task[0].upper() + task[1:], one) for task in one.listed.tasks]
+                for one in near[:_COMPETING]
+            ]
+            yield ranked(subject, judged(self._encoder, subject, near, lists))
 
-    def _read(self, texts: Sequence[str]) -> list[Task]:
-        return read_tasks([(text, ()) for text in texts], self._index, self._matcher.encoder)
+    def _subject(self, wanted: Wanted) -> Subject:
+        return subject_of(self._encoder, self._index, self._index.row_of[wanted.activity.key])
 
-    def _own_words(self, row: int) -> list[Suggestion]:
-        index, twins = self._index, set(self._index.twins(row).tolist()) - {row}
-        found = []
-        for example in self._examples:
-            if (source := index.row_of.get(example.key or "")) in twins and source is not None:
-                work = _DANGLING.sub("", index.gazetteer.locate(_SIDE.sub("", example.text)).work)
-                if work and not index.ids.rows_in(example.text):
-                    found.append(Suggestion(work[0].upper() + work[1:], index.activities[source].id))
-        return found[:_MOST_OWN]
+    def _read(self, texts: Sequence[str]) -> list[Step]:
+        return read_steps(self._encoder, [work_in(self._index, text) for text in texts])
 
-    def _generate(self, row: int, seed: int) -> tuple[Guide, list[str]]:
-        """From the activity's name and, where it clearly is a package of the lexicon, from that too."""
-        index, encoder, gpt2 = self._index, self._matcher.encoder, self._matcher.gpt2
-        key = int(index.work_of[row]), seed
-        if key not in self._generated:
-            described, work = index.described[row], index.work_vectors[key[0]]
-            guide = guide_for(encoder, described, index.name_vectors[index.name_of[row]], work)
-            prompts = [gpt2.prompter.activity(described.name, described.context[-1:])]
-            prompts += [gpt2.prompter.activity(guide.package.title, ())] if guide.package else []
-            steering = {gpt2.prompter.task(text): weight for text, weight in guide.steps.items()}
-            samples = [each for each in sample(gpt2, prompts, steering, seed) if not _stutters(each.text)]
-            fit = encoder.embed([normalise(each.text) for each in samples]) @ work
-            known = {text.lower(): weight for text, weight in guide.steps.items()}
-            merit = {
-                each.text: each.score + _FIT_WEIGHT * fits + math.log(known.get(each.text, _NEW_WORDING))
-                for each, fits in zip(samples, fit, strict=True)
-                if fits > _LEAST_FIT and (each.text in known or each.score > _LEAST_SCORE)
-            }
-            self._generated[key] = (
-                guide,
-                list(map(as_written, sorted(merit, key=merit.__getitem__, reverse=True))),
+    def _chosen(self, wanted: Wanted, subject: Subject) -> list[Suggestion]:
+        index, key, steps = self._index, wanted.activity.key, self._steps[subject]
+        row, label = index.row_of[key], place_label(index, index.row_of[key])
+        label = f" - {label}" if label else ""
+        planned = [example.text for example in self._examples if example.key == key]
+        taken = self._read([*planned, *(text.removesuffix(label) for text in wanted.shown)])
+        reached = max(
+            [wanted.percent / 100, *(_reached(task, steps) for task in self._read(wanted.finished))]
+        )
+
+        def remaining(offered: Sequence[Step]) -> list[Step]:
+            return [step for step in offered if step.span[1] > reached and not any(map(step.is_like, taken))]
+
+        def here(offered: Sequence[Step]) -> list[Step]:
+            return without_theirs(
+                index, row, [s for s in offered if not names_other_place(index, row, s.text)]
             )
-        return self._generated[key]
 
-    def _linking_back(
-        self, row: int, steps: Sequence[Suggestion], wanted: int
-    ) -> tuple[str, list[Suggestion]]:
-        """The shortest label with which enough steps lead the matcher to this activity, and those steps."""
-        best: tuple[str, list[Suggestion]] = "", []
-        for label in place_labels(self._index, row):
-            queries = [Query(_labelled(step, label)) for step in steps]
-            matches = self._matcher.match(self._index, queries, self._examples, self._learned, limit=1)
-            found = [step for step, match in zip(steps, matches, strict=True) if self._finds(match, row)]
-            best = max(best, (label, found), key=lambda each: len(each[1]))
-            if len(found) >= wanted:
-                break
-        # If nearly all steps match other activities, the work was misjudged and the rest are suspect too.
-        trusted = len(best[1]) >= _LEAST_LINKING * len(steps)
-        return best[0], [step for step in best[1] if trusted or step.confirmed_on]
+        sources = dict(islice(from_twins(index, row, self._examples, self._reader), 4 * _MOST_OWN))
+        echo = stems(subject.name) | {stem("install")}
+        own = [replace(each, span=_nearest(each, steps).span) for each in self._read(list(sources))]
+        own = distinct(remaining([each for each in own if not each.words <= echo]))[
+            : min(_MOST_OWN, wanted.count)
+        ]
+        taken += own
+        room = wanted.count - len(own)
+        if wanted.shown and (wanted.activity.duration_days or _LONG) >= _LONG:
+            stages = [step for step in here(steps) if not step.is_spare and step.span[1] > reached]
+            details = distinct([*stages, *here(self._details(subject, stages))])
+            generated = sorted(remaining(details), key=lambda step: step.span[0])[:room]
+        else:
+            generated = spanning(remaining(here(steps)), room, 1 - reached)
+        return [Suggestion(s.text + label, s.order, sources.get(s.text, "")) for s in (*own, *generated)]
 
-    def _finds(self, match: Match, row: int) -> bool:
-        """Whether the matcher finds the activity, or a copy that differs only in its id."""
-        first = self._index.described[self._index.row_of[match.candidates[0].activity.key]]
-        return match.verdict != "none" and match.percent is None and first == self._index.described[row]
-
-
-def _labelled(step: Suggestion, label: str) -> str:
-    return f"{step.text} - {label}" if label else step.text
-
-
-def _stutters(text: str) -> bool:
-    stems = [stem(word) for word in text.split() if word not in STOP_WORDS]
-    return len(stems) < 2 or len(set(stems)) < len(stems)
+    def _details(self, whole: Subject, stages: Sequence[Step]) -> list[Step]:
+        """Each stage's own steps, within its span."""
+        subjects = [Subject(normalise(each.text), (whole.name,), storey=whole.storey) for each in stages]
+        details = []
+        for stage, steps in zip(stages, self._written(subjects, 1), strict=True):
+            start, width = stage.span[0], stage.span[1] - stage.span[0]
+            details += [
+                replace(step, span=(start + width * step.span[0], start + width * step.span[1]))
+                for step in steps
+                if not step.is_spare
+            ]
+        return details
 
 
-def _alike(one: Task, other: Task) -> bool:
-    shared = len(one.wording & other.wording) / max(len(one.wording | other.wording), 1)
-    return shared >= _SAME_WORDS or float(one.vector @ other.vector) > _SAME_MEANING
+def _nearest(task: Step, steps: Sequence[Step]) -> Step:
+    return max(steps, key=lambda step: float(step.vector @ task.vector), default=task)
 
 
-# The word that "east" leaves behind in "east side".
-_SIDE = re.compile(
-    r"(?:(?<=east|west)|(?<=north|south)) (?:side|end|face|half|wing|elevation)\b", re.IGNORECASE
-)
-_DANGLING = re.compile(r"(?:\s+(?:on|in|at|the|of|for|en|el|del|al))+$", re.IGNORECASE)
-
-
-@cache
-def _spellings() -> dict[str, str]:
-    """The lexicon's capitals, as in "PVC", which GPT-2 was trained without."""
-    inner = [word for package in packages() for step in package.steps for word in step.split()[1:]]
-    return {word.lower(): word for word, _ in reversed(Counter(inner).most_common())}
-
-
-def as_written(text: str) -> str:
-    written = " ".join(_spellings().get(word, word) for word in text.split())
-    return written[0].upper() + written[1:]
+def _reached(finished: Step, steps: Sequence[Step]) -> float:
+    """What comes before a finished task is done too."""
+    step = _nearest(finished, steps)
+    return step.span[0] if step.vector @ finished.vector >= _SAME_STAGE else 0

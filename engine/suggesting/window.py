@@ -1,5 +1,6 @@
 """Which activities belong in a look-ahead, and for which days."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -9,7 +10,7 @@ from engine.language.text import normalise, stem
 from engine.language.trade_words import content_words
 from engine.matching.index import ScheduleIndex
 from engine.matching.place_table import overlap
-from engine.plans.model import Activity, Schedule
+from engine.plans.model import Activity, Schedule, Standing
 
 _STALE = timedelta(weeks=8)
 
@@ -17,6 +18,7 @@ _STALE = timedelta(weeks=8)
 @dataclass(frozen=True, slots=True)
 class Window:
     days: tuple[date, ...]
+    today: date  # no work is proposed before it
     from_data_date: bool  # the schedule is too old to say what is due today
 
 
@@ -25,20 +27,23 @@ def window(schedule: Schedule, today: date, weeks: int, first: date | None = Non
     stale = not first and schedule.data_date is not None and today - schedule.data_date > _STALE
     day = first or (schedule.data_date if stale and schedule.data_date else today)
     monday = monday_of(day) + timedelta(weeks=not first and day.weekday() >= 3)
-    return Window(tuple(monday + timedelta(n) for n in range(7 * weeks)), stale)
+    # For weeks that have passed, the plan is as it would have been made then.
+    now = day if stale or day < today else today
+    return Window(tuple(monday + timedelta(n) for n in range(7 * weeks)), now, stale)
 
 
-def _is_due(activity: Activity, days: tuple[date, ...]) -> bool:
-    if activity.status == "complete" or activity.percent == 100:
-        return False
-    begun = activity.start is not None and activity.start <= days[-1]
-    if activity.status is None:  # only its dates can say whether it is over
-        return begun and (activity.finish is None or activity.finish >= days[0])
-    return begun or activity.status == "in_progress"
+def _is_due(activity: Activity, standing: Standing, days: tuple[date, ...]) -> bool:
+    if standing.status == "complete" or "in_progress" in (standing.status, activity.status):
+        return standing.status != "complete"
+    # Without a status, only its dates can say whether it is over.
+    is_over = activity.status is None and activity.finish is not None and activity.finish < days[0]
+    return activity.start is not None and activity.start <= days[-1] and not is_over
 
 
-def due(index: ScheduleIndex, days: tuple[date, ...], scope: str = "") -> list[Activity]:
-    """Field work that is under way or due. `scope` names an area, a trade or both."""
+def due(
+    index: ScheduleIndex, days: tuple[date, ...], scope: str, standing: Callable[[str], Standing]
+) -> list[Activity]:
+    """Field work that is under way or due, as last reported. `scope` names an area, a trade or both."""
     located = index.gazetteer.locate(scope)
     wanted = {stem(word) for word in content_words(normalise(located.work))}
 
@@ -57,5 +62,7 @@ def due(index: ScheduleIndex, days: tuple[date, ...], scope: str = "") -> list[A
     return [
         activity
         for row, activity in enumerate(index.activities)
-        if index.described[row].stage == "work" and _is_due(activity, days) and in_scope(row)
+        if index.described[row].stage == "work"
+        and _is_due(activity, standing(activity.key), days)
+        and in_scope(row)
     ]

@@ -1,5 +1,7 @@
-"""Fine-tunes GPT-2 with both heads on synthetic projects: pairs to judge, and steps to write."""
+"""Fine-tunes GPT-2 with both heads: lists of tasks to write, and synthetic projects' pairs to judge."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -7,30 +9,35 @@ from random import Random
 
 import torch
 from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
 from engine.language.stated import read_stated
-from engine.lexicon.entries import fill, packages, sequences
-from engine.matching.gpt2 import BASE, Prompter, Tokens, pair_head
+from engine.matching.encoder import Encoder
+from engine.matching.gpt2 import BASE, Prompter, Tokens, pair_head, with_fused_gelu
 from engine.models.adapters import Adapter, fingerprint, with_lora
 from engine.models.store import ModelStore
+from engine.suggesting.precedents import TaskList, shipped_precedents
 from engine.training.loop import optimise
 from engine.training.projects import Project
-from engine.training.wording import Work, Writer
+from engine.training.task_lists import chains
 
-STEPS = 900
-# The first layers stay as they are, which saves a sixth of the work.
+STEPS = 2_700
+_CHAINS = 3  # in a step
+_PAIR_WEIGHT = 0.3
+# The first layers stay as they are, which saves an eighth of the work.
 _MODULES = [
-    f"h.{n}.{part}" for n in range(4, 12) for part in ("attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj")
+    f"h.{n}.{part}" for n in range(3, 12) for part in ("attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj")
 ]
+_Chain = list[tuple[Tokens, Tokens]]  # subjects and their tasks
 
 
 @dataclass(frozen=True)
-class _Group:
+class _Pairs:
     """One activity and several tasks, which share its tokens in training."""
 
     prefix: Tokens
     tasks: list[Tokens]
-    related: list[bool] | None = None  # None: steps for the language-model head
+    related: list[bool]
 
 
 @lru_cache(maxsize=1)
@@ -38,7 +45,7 @@ def _project(seed: str) -> Project:
     return Project(Random(seed))
 
 
-def _pairs(project: Project, prompter: Prompter, rng: Random) -> _Group:
+def _pairs(project: Project, prompter: Prompter, rng: Random) -> _Pairs:
     """Two negatives for each positive, as in the paper: one from anywhere, and one from nearby."""
     project.rng.seed(rng.random())
     row = rng.choice(project.rows[rng.choice(project.works)])
@@ -49,96 +56,77 @@ def _pairs(project: Project, prompter: Prompter, rng: Random) -> _Group:
             tasks.append(prompter.task(read_stated(case.text).task))
             related.append(row in case.right)
     activity = project.activities[row]
-    return _Group(prompter.activity(activity.name, activity.wbs), tasks, related)
+    return _Pairs(prompter.activity(activity.name, activity.wbs), tasks, related)
 
 
-def _steps(prompter: Prompter, rng: Random) -> _Group:
-    """Without places: a suggestion takes its place from the activity."""
-    writer, roll = Writer(rng), rng.random()
-    if roll < 0.2:
-        sequence = rng.choices(sequences(), [len(s.steps) for s in sequences()])[0]
-        work, named = Work(rng.choice(sequence.steps), rng.choice(sequence.objects)), writer.chance(0.7)
-        name, wbs = writer.name(work, named), tuple([] if named else work.thing[:1])
-        steps = [fill(step, work.thing[0]) for step in work.package.steps]
-    else:
-        package = rng.choice(packages())
-        name = package.title if writer.chance(0.35) else writer.name(Work(package))
-        wbs, steps = tuple(rng.sample(package.umbrellas, rng.randint(0, 1))), list(package.steps)
-        if roll < 0.28:
-            name = package.lumps[0]
-            members = [step for member in packages() if name in member.lumps for step in member.steps]
-            steps = rng.sample(members, len(steps))
-    return _Group(prompter.activity(name, wbs), [prompter.task(step) for step in steps])
+def _task_ends(body: torch.nn.Module, pairs: _Pairs, device: torch.device) -> torch.Tensor:
+    """All pairs are one sequence, in which a task sees only the activity and itself."""
+    cells, ends = [(token, at, 0) for at, token in enumerate(pairs.prefix)], []
+    for number, task in enumerate(pairs.tasks, 1):
+        cells += [(token, at, number) for at, token in enumerate(task, len(pairs.prefix))]
+        ends.append(len(cells) - 1)
+    tokens, positions, owners = torch.tensor(cells, device=device).T
+    sees = ((owners[:, None] == owners) | (owners == 0)).tril()
+    inputs = {"input_ids": tokens[None], "position_ids": positions[None], "attention_mask": sees[None, None]}
+    return torch.as_tensor(body(**inputs, use_cache=False).last_hidden_state[0, ends])
 
 
-def _vocabulary(prompter: Prompter) -> list[int]:
-    """The trade's own tokens: a softmax over a fifth of GPT-2's is cheaper, and keeps it on the site."""
-    every_step = [*packages(), *(step for sequence in sequences() for step in sequence.steps)]
-    texts = [fill(text, "") for package in every_step for text in (*package.names, *package.steps)]
-    texts += [thing[0] for sequence in sequences() for thing in sequence.objects]
-    return sorted({token for text in texts for token in prompter.task(text)})
+def _predicting(
+    body: torch.nn.Module, batch: Sequence[_Chain], device: torch.device
+) -> tuple[torch.Tensor, list[int]]:
+    """The state before each token of the tasks, and those tokens. The precedents' tasks are learned too."""
+    cells = [
+        torch.tensor(
+            [(token, is_task) for parts in chain for is_task, part in enumerate(parts) for token in part]
+        )
+        for chain in batch
+    ]
+    tokens, is_task = pad_sequence(cells, batch_first=True).to(device).unbind(2)
+    hidden, wanted = body(input_ids=tokens[:, :-1], use_cache=False).last_hidden_state, is_task[:, 1:] == 1
+    return hidden[wanted], tokens[:, 1:][wanted].tolist()
 
 
-def _read(
-    body: torch.nn.Module, groups: list[_Group], device: torch.device
-) -> list[tuple[torch.Tensor, ...]]:
-    """For each group, the states that predict its tasks' tokens, and the state at each task's end.
+def _batches(drawn: Sequence[Sequence[TaskList]], prompter: Prompter, rng: Random) -> list[list[_Chain]]:
+    """Chains of like length share a batch, so that little is padding."""
+    tokenised = [[each.tokens(prompter) for each in chain] for chain in drawn]
+    tokenised.sort(key=lambda chain: sum(len(part) for parts in chain for part in parts) + 8 * rng.random())
+    batches = [tokenised[n : n + _CHAINS] for n in range(0, len(tokenised), _CHAINS)]
+    return rng.sample(batches, len(batches))
 
-    All groups are one sequence, in which a task sees only its activity and itself.
-    """
-    ids, positions, group_of, task_of, spans = list[int](), list[int](), [], [], []
-    for number, group in enumerate(groups):
-        prefix_end, predicting, ends = len(ids) + len(group.prefix) - 1, [], []
-        for task, tokens in enumerate([group.prefix, *group.tasks]):
-            if task:
-                predicting += [prefix_end, *range(len(ids), len(ids) + len(tokens) - 1)]
-                ends.append(len(ids) + len(tokens) - 1)
-            first = len(group.prefix) if task else 0
-            ids += tokens
-            positions += range(first, first + len(tokens))
-            group_of += [number] * len(tokens)
-            task_of += [task] * len(tokens)
-        spans.append((predicting, ends))
-    tokens_in, places, groups_in, tasks = torch.tensor([ids, positions, group_of, task_of], device=device)
-    sees = ((groups_in[:, None] == groups_in) & ((tasks[:, None] == tasks) | (tasks == 0))).tril()
-    inputs = {"input_ids": tokens_in[None], "position_ids": places[None], "attention_mask": sees[None, None]}
-    hidden = body(**inputs, use_cache=False).last_hidden_state[0]
-    return [(hidden[predicting], hidden[ends]) for predicting, ends in spans]
+
+def _capitals(lists: Sequence[TaskList]) -> list[str]:
+    """The words that are mostly written with capitals, such as "PVC". GPT-2 learns them in lower case."""
+    inner = Counter(word for each in lists for task in each.tasks for word in task.split()[1:])
+    return sorted(word for word, uses in inner.items() if uses > inner[word.lower()])
 
 
 def train_gpt2(store: ModelStore, output: Path, steps: int = STEPS, seed: int = 0) -> None:
     torch.manual_seed(seed)
     base, tokenizer = store.base(BASE)
     base_fingerprint, prompter, device = fingerprint(base), Prompter(tokenizer), store.device
-    vocabulary = _vocabulary(prompter)
+    precedents, rng = shipped_precedents(), Random(seed)
+    batches = _batches(chains(Encoder.load(store), precedents, steps * _CHAINS, rng), prompter, rng)
+    # A softmax over the trade's own tokens is cheaper, and keeps GPT-2 on the site.
+    vocabulary = sorted({token for each in precedents.lists for token in prompter.steps(each.tasks)})
     column = {token: number for number, token in enumerate(vocabulary)}
     outputs = base.get_input_embeddings()(torch.tensor(vocabulary)).detach().to(device)
-    model = with_lora(base, 32, 64, _MODULES).to(device).eval()
+    model = with_lora(with_fused_gelu(base), 32, 64, _MODULES).to(device).eval()
     head = pair_head(base.config.n_embd).to(device)
     with torch.no_grad():  # a few of GPT-2's last features are huge, and would swamp the head
         head.get_parameter("0.weight").div_(base.get_parameter("ln_f.weight").clamp(min=1) ** 2)
 
     def loss_at(step: int) -> torch.Tensor:
-        rng = Random(f"{seed}/{step}")
-        project = _project(f"{seed}/{step // 4}")
-        losses, pairs = [], 2 if step < 0.555 * steps else 1  # writing takes longer to learn
-        for _ in range(2):
-            groups = [_pairs(project, prompter, rng) for _ in range(pairs)]
-            groups += [_steps(prompter, rng) for _ in range(4 - pairs)]
-            for group, (predicting, ends) in zip(groups, _read(model, groups, device), strict=True):
-                if group.related:
-                    logits, wanted = head(ends), [int(related) for related in group.related]
-                else:
-                    logits, wanted = predicting @ outputs.T, [column[t] for task in group.tasks for t in task]
-                share = 2 if group.related else 1
-                losses.append(share * cross_entropy(logits, torch.tensor(wanted, device=device)))
-        return torch.stack(losses).mean()
+        states, tokens = _predicting(model, batches[step], device)
+        writing = cross_entropy(states @ outputs.T, torch.tensor([column[t] for t in tokens], device=device))
+        pairs = _pairs(_project(f"{seed}/{step // 12}"), prompter, Random(f"{seed}/{step}"))
+        related = torch.tensor(pairs.related, dtype=torch.long, device=device)
+        return writing + _PAIR_WEIGHT * cross_entropy(head(_task_ends(model, pairs, device)), related)
 
     def save() -> None:
-        adapter = Adapter.of(model, BASE, base_fingerprint, head.state_dict(), {"vocabulary": vocabulary})
-        output.write_bytes(adapter.to_bytes())
+        notes = {"vocabulary": vocabulary, "capitals": _capitals(precedents.lists)}
+        output.write_bytes(Adapter.of(model, BASE, base_fingerprint, head.state_dict(), notes).to_bytes())
 
     lora = [weight for weight in model.parameters() if weight.requires_grad]
-    groups = [{"params": lora, "lr": 8e-4}, {"params": list(head.parameters()), "lr": 1e-4}]
+    groups = [{"params": lora, "lr": 1e-3}, {"params": list(head.parameters()), "lr": 1e-4}]
     optimise(groups, loss_at, steps, output.with_suffix(".checkpoint"), save)
     save()

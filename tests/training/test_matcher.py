@@ -102,11 +102,10 @@ def test_subwords_learn_the_links(jobs):
 
 
 def test_a_cross_encoder_loads_only_on_the_encoder_that_it_learned_from(matcher, tmp_path, jobs):
-    train_cross(matcher.encoder, jobs, tmp_path / "cross", steps=1)
+    encoder = Encoder.load(matcher.store)
+    train_cross(encoder, jobs, tmp_path / "cross", steps=1)
     adapter = trained(tmp_path / "cross")
-    assert (
-        CrossEncoder.load(matcher.encoder, adapter).scores("hang rock", ["drywall", "paving"]).argmax() == 0
-    )
+    assert CrossEncoder.load(encoder, adapter).scores("hang rock", ["drywall", "paving"]).argmax() == 0
     with pytest.raises(Refusal):
         CrossEncoder.load(replace(matcher.encoder, name="another"), adapter)
 

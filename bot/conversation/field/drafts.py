@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.conversation.outcome import Job, Outcome
 from bot.conversation.replies import Reply
+from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
@@ -27,6 +28,16 @@ def takes(_: Turn, argument: str) -> bool:
     return bool(_WEEKS.search(plain(argument)) or re.search("look.?ahead", plain(argument)))
 
 
+def _split(words: list[str]) -> tuple[str | None, list[str]]:
+    """What "by trade" or "by area" asks for, and the other words. "Per piano 3" names one floor."""
+    for at, (word, what, after) in enumerate(zip(words, words[1:], [*words[2:], ""], strict=False)):
+        for split in ("trade", "area"):
+            is_named = len(after) == 1 or after[:1].isdigit()
+            if means(word, "split_by") and means(what, f"split_{split}") and not is_named:
+                return split, [*words[:at], *words[at + 2 :]]
+    return None, words
+
+
 def draft(turn: Turn, argument: str) -> Outcome:
     text, weeks, first = plain(argument), DEFAULT_WEEKS, None
     if asked := _WEEKS.search(text):
@@ -36,54 +47,41 @@ def draft(turn: Turn, argument: str) -> Outcome:
             first = date.fromisoformat(dated[0])
     if not 1 <= weeks <= MAX_WEEKS or (dated and not (first and 1900 < first.year < 2200)):
         raise Refusal("suggesting.draft_how", weeks=MAX_WEEKS)
-    scope = [
-        word
-        for word in _FROM.sub("", _WEEKS.sub("", text)).replace(",", " ").split()
-        if not means(word, "draft_filler")
-    ]
-    job = Job("draft", {"weeks": weeks, "scope": " ".join(scope), "first": first and first.isoformat()})
+    split, rest = _split(_FROM.sub("", _WEEKS.sub("", text)).replace(",", " ").split())
+    scope = " ".join(word for word in rest if not means(word, "draft_filler"))
+    job = Job("draft", {"weeks": weeks, "scope": scope, "first": first and first.isoformat(), "split": split})
     return [job, turn.reply("suggesting.drafting", name=turn.opened.schedule.name)]
 
 
 def run(turn: Turn, job: Mapping[str, Any]) -> Outcome:
+    from engine.suggesting.drafting import Drafter
     from engine.suggesting.window import due, window
-    from engine.suggesting.workbook import DraftRow, draft_workbook
+    from engine.suggesting.workbook import draft_workbook
 
     opened = turn.opened
     period = window(
         opened.schedule, turn.today, job["weeks"], job["first"] and date.fromisoformat(job["first"])
     )
     dates = {"first": day(period.days[0], turn.language), "last": day(period.days[-1], turn.language)}
-    activities = due(turn.workshop.index(opened), period.days, job["scope"])
+    index, ledger = turn.workshop.index(opened), ledger_of(turn)
+    activities = due(index, period.days, job["scope"], lambda key: ledger.position(key, turn.today).values)
+    nothing_due = Refusal(
+        "suggesting.nothing_due", scope=f" (“{job['scope']}”)" if job["scope"] else "", **dates
+    )
     if not activities:
-        raise Refusal("suggesting.nothing_due", scope=f" (“{job['scope']}”)" if job["scope"] else "", **dates)
+        raise nothing_due
     if len(activities) > MAX_ACTIVITIES:
         raise Refusal("suggesting.too_many", count=len(activities), limit=MAX_ACTIVITIES)
-    suggester, decided, rows = turn.workshop.suggester(opened), turn.store.tasks.decided(turn.project.id), []
+    encoder = turn.workshop.loaded.matcher.encoder
+    drafter, rows = Drafter(turn.workshop.suggester(opened), encoder, index, ledger, period), []
     report = turn.reporter("suggesting.progress", seconds=30)
-    for number, activity in enumerate(activities):
-        linked = [
-            t
-            for t in reversed(decided)
-            if t.decision and activity.key in t.decision.keys and t.percent != 100
-        ]
-        own = [DraftRow(activity, task.text, turn.say("suggesting.source_linked")) for task in linked]
-        for each in suggester.suggest(activity.key, count=max(5 - len(own), 0)):
-            source = turn.say(
-                "suggesting.source_own" if each.confirmed_on else "suggesting.source_model",
-                id=each.confirmed_on,
-            )
-            own.append(DraftRow(activity, each.text, source))
-        rows += own or [DraftRow(activity, "", "")]
-        report((number + 1) / len(activities))
-    file = File(
-        f"look-ahead-{period.days[0]}.xlsx",
-        draft_workbook(turn.project.name, period.days, rows, turn.language),
-    )
-    lines = [
-        turn.say(
-            "suggesting.drafted", count=len(activities), tasks=sum(bool(row.task) for row in rows), **dates
-        )
-    ]
+    for number, own in enumerate(drafter.rows(activities), 1):
+        rows += own
+        report(number / len(activities))
+    if not rows:
+        raise nothing_due
+    content = draft_workbook(turn.project.name, period.days, rows, turn.language, job.get("split"))
+    file, count = File(f"look-ahead-{period.days[0]}.xlsx", content), len({row.activity.key for row in rows})
+    lines = [turn.say("suggesting.drafted", count=count, tasks=len(rows), **dates)]
     lines += [turn.say("suggesting.from_data_date")] if period.from_data_date else []
     return Reply("\n".join(lines), file=file, private=True)

@@ -12,6 +12,7 @@ from bot.conversation.outcome import Close, Later, Outcome
 from bot.conversation.payloads import ActivityKey, Payload
 from bot.conversation.replies import Ask, Reply, numbers
 from bot.conversation.shared.activities import activity_named
+from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from engine.language.words import first_word, means
 from engine.plans.model import Activity
@@ -80,7 +81,13 @@ def answer_which(turn: Turn, question: Question[WhichActivity], answer: int | Ac
 
 def _offer(turn: Turn, activity: Activity, shown: Sequence[str] = (), seed: int = 0) -> Later:
     def generate() -> Reply:
-        found = turn.workshop.suggester(turn.opened).suggest(activity.key, shown, seed)
+        suggester = turn.workshop.suggester(turn.opened, seed)
+        from engine.suggesting.drafting import wanted_of
+
+        ledger = ledger_of(turn, keys=[activity.key])
+        wanted = wanted_of(ledger, activity, ledger.position(activity.key, turn.today).values.percent)
+        suggester.check(wanted)
+        [found] = suggester.suggest([replace(wanted, shown=tuple(shown))])
         if not found:
             return turn.reply(
                 "suggesting.no_more" if shown else "suggesting.nothing", activity=title(activity)

@@ -1,4 +1,7 @@
 import re
+from io import BytesIO
+
+from openpyxl import load_workbook
 
 from tests.support.site import number_of
 
@@ -51,3 +54,33 @@ def test_a_drafted_workbook_reads_back_whole(empty_site):
     assert len(links(empty_site)) == tasks and set(links(empty_site).values()) == {("A320",), ("A400",)}
     assert "1 activity" in ada.say("draft the next two weeks for level 3")[1].text
     assert ada.say("draft 1 week from 2027-01-04")[1].text.startswith("No field work is under way")
+
+
+def test_nothing_is_suggested_or_drafted_for_work_reported_finished(empty_site):
+    ada = empty_site.admin
+    ada.attach("Maple.csv", DATED)
+    ada.say("A320 Drywall L3 done")
+    ada.say("yes")
+    assert "is finished, so no task remains" in ada.one("suggest A320").text
+    assert "1 activity" in ada.say("draft the next 3 weeks")[1].text
+
+
+def test_a_draft_has_days_trades_and_constraints_and_splits_by_trade(empty_site):
+    ada = empty_site.admin
+    ada.attach("Maple.csv", DATED)
+    ada.say("A320 Drywall L3 waiting on the scissor lift")
+    ada.say("yes")
+    _, drafted = ada.say("draft 3 weeks by trade")
+    book = load_workbook(BytesIO(drafted.file.content))
+    drywall, roofing = (
+        next(each for each in book if trade in each.title) for trade in ("Drywall", "Roofing")
+    )
+    heading, *rows = drywall.iter_rows(min_row=4, values_only=True)
+    marked = [[day for day, mark in zip(heading[8:], row[8:], strict=True) if mark] for row in rows]
+    days = [day for own in marked for day in own]
+    assert all(marked) and days == sorted(days) and all(day.weekday() < 5 and day.day <= 12 for day in days)
+    assert heading[3:6] == ("Trade", "Crew", "Constraints") and "scissor lift" in rows[0][5]
+    assert {row[0] for row in roofing.iter_rows(min_row=5, values_only=True)} == {"A400"}
+    assert {sheet.page_setup.orientation for sheet in book} == {"landscape"}
+    tasks = sum(sheet.max_row - 4 for sheet in book)
+    assert f": {tasks} tasks.\n• {tasks} sure" in ada.attach(drafted.file.name, drafted.file.content).text

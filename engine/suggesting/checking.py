@@ -1,0 +1,78 @@
+"""The chance that a task is a real step of its activity, from how far the written lists bear it out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from engine.language.text import stems
+from engine.suggesting.precedents import Near, shipped_precedents
+from engine.suggesting.subjects import Subject
+
+_SHARPNESS = 12.0  # of the precedents' votes
+# A logistic regression on model-judged tasks. docs/suggestions.md says how they were made.
+_WEIGHTS = {
+    "fit": 0.7,
+    "agreement": 3.21,
+    "support": 0.33,
+    "words": -0.26,
+    "unheard_pairs": -0.21,
+    "new_wording": -0.45,
+    "nearest_precedent": 2.67,
+    "source_behind": 1.86,
+    "always": -1.36,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    text: str
+    source: Near | None = None  # none if GPT-2 wrote it
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    return list(pairwise(["<", *(word for word in text.lower().split() if word != "the"), ">"]))
+
+
+@cache
+def _attested() -> tuple[frozenset[str], frozenset[tuple[str, str]]]:
+    """Every written task, and every two words that follow each other in one."""
+    tasks = [task for each in shipped_precedents().lists for task in each.tasks]
+    return frozenset(map(str.lower, tasks)), frozenset(pair for task in tasks for pair in _pairs(task))
+
+
+def is_new_wording(text: str) -> bool:
+    return text.lower() not in _attested()[0]
+
+
+class Checker:
+    def __init__(self, subject: Subject, near: Sequence[Near]) -> None:
+        self._named, self._headed = stems(subject.name), stems(" ".join(subject.headings))
+        self._best, self._votes = near[0].fit, Counter[str]()
+        for each, vote in zip(near, softmax([_SHARPNESS * each.fit for each in near]), strict=True):
+            self._votes.update(dict.fromkeys(stems(" ".join(each.listed.tasks)), vote))
+
+    def signs(self, candidate: Candidate, fit: float, agreement: float) -> dict[str, float]:
+        """`fit` is its cosine with the activity, and `agreement` that with its likes in the other lists."""
+        words = stems(candidate.text)
+        support = [self._votes[word] + 0.02 + 0.2 * (word in self._headed) for word in words - self._named]
+        return {
+            "fit": fit,
+            "agreement": agreement,
+            "support": float(np.log(support or [1]).mean()),
+            "words": len(words),
+            "unheard_pairs": sum(pair not in _attested()[1] for pair in _pairs(candidate.text)),
+            "new_wording": is_new_wording(candidate.text),
+            "nearest_precedent": self._best,
+            "source_behind": candidate.source.fit - self._best if candidate.source else 0.0,
+            "always": 1.0,
+        }
+
+    def chance(self, candidate: Candidate, fit: float, agreement: float) -> float:
+        return float(
+            expit(sum(_WEIGHTS[name] * sign for name, sign in self.signs(candidate, fit, agreement).items()))
+        )
