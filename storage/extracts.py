@@ -30,10 +30,14 @@ def _belonging(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def extract(source: Path, project: int, target: Path, take: Callable[[int, str, bool, bytes], None]) -> None:
-    """Files stay out of the copy. `take` gets each one's number, name, whether it is a photo, and content."""
+    """Files stay out of the copy. `take` gets each one's number, name, whether it is a photo, and content.
+
+    Answers that are still sealed are left out.
+    """
     Database(target).close()
     with connected(target) as db:
         picks, it = _belonging(db), {"project": project}
+        picks["marks"] += " AND round IN (SELECT change FROM source.rounds WHERE revealed IS NOT NULL)"
         db.execute(f"PRAGMA application_id = {WITHOUT_FILES}")
         db.execute("ATTACH ? AS source", [address(source)])
         db.execute("BEGIN")  # everything is read as of one moment
@@ -63,6 +67,17 @@ def extract(source: Path, project: int, target: Path, take: Callable[[int, str, 
         ):
             take(*upload)
         db.execute("COMMIT")
+
+
+def lacks_answers(extracted: Path) -> bool:
+    """Whether members had answered in a round that is still open."""
+    with connected(extracted) as db:
+        sql = (
+            "SELECT 1 FROM rounds r JOIN standing_changes o ON o.id = r.change JOIN standing_changes c"
+            " WHERE revealed IS NULL AND c.kind = 'marks' AND c.id > o.id"
+            " AND c.id NOT IN (SELECT change FROM marks)"
+        )
+        return bool(db.execute(sql).fetchone())
 
 
 def put_back(extracted: Path, content_of: Callable[[int], bytes]) -> None:

@@ -40,12 +40,12 @@ class Grids(Repository):
             ]
         # A code may mean something else in another list of objectives.
         listed = self._db.value(f"SELECT max(change) FROM objective_lists {_STANDING}", project) or 0
-        edits = (
+        edits = [(added[0][0], edit) for edit in briefs[0].carried] + [
             (change, _EDIT.validate_json(edit))
             for change, edit in self._db.rows(
                 f"SELECT change, edit FROM grid_edits {since}", project, start or 0
             )
-        )
+        ]
         return Draft(
             tuple(briefs),
             tuple(edit for change, edit in edits if change > listed or not edit.names_objectives),

@@ -25,46 +25,57 @@ def grid(
         bool, typer.Option("--lines", help="Take each line as a sentence, repeats too.")
     ] = False,
     objectives: Annotated[
-        Path | None, typer.Option(help="A sheet of code,name,description, in place of the built-in list.")
+        Path | None,
+        typer.Option(
+            help="A sheet of code,name,description; or health, housing, culture, offices or retrofit."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Weigh the objectives that a design brief states."""
     from bot.channels.inert import inert
     from bot.channels.terminal import read_file
+    from engine.grid.buildings import fitting_set
+    from engine.grid.criteria import READY, built_in, ready_set
     from engine.grid.editing import settle
     from engine.grid.model import Draft
-    from engine.grid.reading.briefs import about_a_school, read_brief, read_lines
+    from engine.grid.reading.briefs import read_brief, read_lines
     from engine.grid.reading.objective_sheet import read_criteria
-    from engine.grid.scoring import score_brief
-    from engine.grid.weights import TENTHS, apportion, shown, summed
+    from engine.grid.scoring import require_evidence, score_brief
+    from engine.grid.weights import TENTHS, apportion, gains, shown
+    from engine.grid.writing.wording import reading_lines, warnings
 
-    brief = (read_lines if lines else read_brief)(read_file(file).content, file.name)
-    own = read_criteria(read_file(objectives).content) if objectives else ()
-    from engine.grid.project_scorer import BaseReader, ProjectScorer
+    brief, criteria = (read_lines if lines else read_brief)(read_file(file).content, file.name), built_in()
+    if objectives and str(objectives) in READY and not objectives.exists():
+        criteria = ready_set(str(objectives))
+    elif objectives:
+        criteria = read_criteria(read_file(objectives).content)
+    from engine.grid.project_scorer import ProjectScorer
     from engine.grid.scorer import Scorer
 
-    store = shared.model_store()
     with shared.progress_bar("Scoring") as on_progress:
-        scorer = ProjectScorer(own, BaseReader(store)) if own else Scorer.load(store)
-        brief = score_brief(brief, scorer, on_progress)
-    counted = brief.sentences if lines else settle(Draft((brief,))).evidence
-    sums = dict.fromkeys((each.code for each in brief.criteria), 0.0) | summed(s.labels for s in counted)
-    tenths, source = apportion(sums, TENTHS), brief.source
-    notes = [say("grid.untrained")] if own else [] if about_a_school(counted) else [say("grid.not_a_school")]
-    if source.scanned_pages:
-        notes.append(say("grid.scanned_pages", pages=", ".join(map(str, source.scanned_pages))))
+        brief = score_brief(brief, ProjectScorer(criteria, Scorer.load(shared.model_store())), on_progress)
+    settled = settle(Draft((brief,)))
+    counted, notes = brief.sentences if lines else settled.evidence, warnings(settled, "en")
+    if not lines:
+        require_evidence(file.name, settled.evidence)
+    sums = dict.fromkeys((each.code for each in criteria), 0.0) | gains(counted)
+    tenths = apportion(sums, TENTHS)
+    if not objectives and (fitting := fitting_set(counted)):
+        notes.append(say("command.fitting_set", name=fitting))
     if as_json:
-        sentences = [{"text": each.text, "page": each.page, "labels": each.labels} for each in counted]
+        keys = "text", "page", "stance", "emphasis", "labels"
+        sentences = [{key: getattr(each, key) for key in keys} for each in counted]
         weights = {code: part / 10 for code, part in tenths.items()}
         return shared.print_json(
-            {"sentences": sentences, "weights": weights, "notes": notes, **asdict(source)}
+            {"sentences": sentences, "weights": weights, "notes": notes, **asdict(brief.source)}
         )
     read = say("grid.read", count=len(counted), stating=sum(bool(each.labels) for each in counted))
-    print(inert("\n".join([f"{file.name}: {read}", *notes, ""])))
+    about = [] if lines else reading_lines(settled, "en")[1:]
+    print(inert("\n".join([f"{file.name}: {read}", *about, *notes, ""])))
     rows = (
         (c.code, c.name["en"], shown(tenths[c.code], "en"), sum(c.code in each.labels for each in counted))
-        for c in sorted(brief.criteria, key=lambda criterion: -sums[criterion.code])
+        for c in sorted(settled.criteria, key=lambda criterion: -sums[criterion.code])
     )
     return shared.print_table(("Code", "Objective", "Weight", "Sentences"), rows)
 
@@ -144,12 +155,12 @@ def evaluate_grid(
 
 
 def _evaluate_as_new(sentences: Path, seed: int, as_json: bool) -> None:
-    from engine.grid.project_scorer import BaseReader
+    from engine.grid.scorer import Scorer
     from engine.training.grid_data import read_examples
     from engine.training.own_objectives import learning_curve
 
     examples = read_examples(sentences)
-    curve = learning_curve(examples, BaseReader(shared.model_store()), seed)
+    curve = learning_curve(examples, Scorer.load(shared.model_store()), seed)
     if as_json:
         return shared.print_json({"sentences": len(examples), "macro_f1": list(map(asdict, curve))})
     rows = ((each.labelled, f"{each.chosen or 0:.3f}", f"{each.random or 0:.3f}") for each in curve)

@@ -45,6 +45,8 @@ def restore(
     if as_json:
         return shared.print_json(asdict(done))
     shared.tell("operating.restored", projects=", ".join(done.projects) or "–")
+    if done.lacks_sealed_answers:
+        shared.tell("operating.sealed")
     if done.replaced:
         shared.tell("operating.replaced", path=done.replaced)
     if done.shut_out or done.groups_unbound:

@@ -76,10 +76,13 @@ def export(
     target = disk.destination(path, Path(), file_name(chosen.name), ".zip")
     with disk.new_file(target) as partial, partial.open("wb") as output:
         disk.require_room(target.parent, store.records.size(chosen.id).file_bytes, store.path.parent)
-        archives.pack(store, chosen, output, "en")
+        sealed = archives.pack(store, chosen, output, "en")
     size = target.stat().st_size
     if as_json:
-        return shared.print_json({"project": chosen.name, "path": target.absolute(), "bytes": size})
+        about = {"project": chosen.name, "path": target.absolute(), "bytes": size}
+        return shared.print_json(about | {"lacks_sealed_answers": sealed})
+    if sealed:
+        shared.tell("operating.sealed")
     return shared.tell("operating.exported", name=chosen.name, path=target, size=disk.megabytes(size))
 
 

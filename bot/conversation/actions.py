@@ -26,7 +26,7 @@ from bot.conversation.field import (
     update_workbook,
     work,
 )
-from bot.conversation.grid import exports, objectives, publishing, showing
+from bot.conversation.grid import exports, objectives, other_aims, publishing, showing
 from bot.conversation.grid import questions as grid_questions
 from bot.conversation.kinds import Command, JobKind, QuestionKind
 from bot.conversation.payloads import Done
@@ -133,6 +133,9 @@ _KINDS: tuple[QuestionKind[Any, Any], ...] = (
     QuestionKind(TENDER, showing.answer, closes=False),
     QuestionKind(TENDER, grid_questions.answer_more, closes=False),
     QuestionKind(CLIENT, publishing.answer),
+    QuestionKind(CLIENT, publishing.answer_doubt),
+    QuestionKind(CLIENT, other_aims.answer, closes=False, repeatable=True),
+    QuestionKind(CLIENT, objectives.answer),
     QuestionKind(TENDER, round_answers.answer, closes=False),
     QuestionKind(TENDER, labels.answer, labels.read_answer, repeatable=True),
     QuestionKind(CLIENT, bids.answer),
@@ -152,7 +155,7 @@ JOBS = {
     "review_workbook": JobKind(FIELD, review_workbook.send),
     "draft": JobKind(FIELD, drafts.run),
     "grid_export": JobKind(CLIENT, exports.run),
-    "school_objectives": JobKind(CLIENT, objectives.back_to_school),
+    "school_objectives": JobKind(CLIENT, objectives.use_set),
     "labels": JobKind(CLIENT, labels.choose),
     "retrain": JobKind(CLIENT, settling.run_retraining),
     "round_result": JobKind(TENDER, round_answers.send_result),

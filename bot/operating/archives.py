@@ -24,8 +24,8 @@ class TooLarge(Exception):
     pass
 
 
-def pack(store: Store, project: Project, output: BinaryIO, language: Language, limit: int = 0) -> None:
-    """Stops with `TooLarge` as soon as the zip is over the `limit` of bytes, if there is one."""
+def pack(store: Store, project: Project, output: BinaryIO, language: Language, limit: int = 0) -> bool:
+    """Says whether sealed answers were left out. Stops with `TooLarge` past any `limit` of bytes."""
     paths: dict[int, str] = {}
 
     def check_size() -> None:
@@ -50,7 +50,9 @@ def pack(store: Store, project: Project, output: BinaryIO, language: Language, l
         finally:
             copy.close()
         archive.write(database, _DATABASE)
+        lacks_answers = extracts.lacks_answers(database)
     check_size()
+    return lacks_answers
 
 
 def unpack(file: Path, target: Path) -> None:

@@ -13,7 +13,7 @@ from bot.operating import archives, disk
 from bot.operating.backups import reading
 from bot.runtime.home import DATABASE, only_one
 from engine.refusal import Refusal
-from storage import resuming, snapshots
+from storage import extracts, resuming, snapshots
 
 _SQLITE, _ZIP = b"SQLite format 3\0", b"PK\x03\x04"
 
@@ -24,6 +24,7 @@ class Restored:
     replaced: Path | None  # the database that was there, kept aside
     shut_out: list[str]
     groups_unbound: int
+    lacks_sealed_answers: bool
 
 
 def restore(file: Path, home: Path, keep_access: bool = False) -> Restored:
@@ -42,13 +43,14 @@ def restore(file: Path, home: Path, keep_access: bool = False) -> Restored:
             with reading(database):
                 if snapshots.contents(database).projects.keys() - projects.keys():
                     raise Refusal("operating.not_empty", home=home)
+        lacks_answers = is_export and extracts.lacks_answers(incoming)
         lost = resuming.resume(incoming, resuming.read_present(database), keep_access, TERMINAL)
         incoming.chmod(0o600)
         disk.flush(incoming)
         replaced = _set_aside(database)
         incoming.rename(database)
         disk.flush(home)
-    return Restored(list(projects.values()), replaced, *lost)
+    return Restored(list(projects.values()), replaced, *lost, lacks_answers)
 
 
 def _is_export(file: Path) -> bool:

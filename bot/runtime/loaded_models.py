@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from engine.grid.criteria import built_in
 from engine.grid.model import Criterion
 from engine.models.store import ModelStore
 
 if TYPE_CHECKING:
-    from engine.grid.project_scorer import BaseReader, ProjectScorer
+    from engine.grid.lessons import Agreed
+    from engine.grid.project_scorer import ProjectScorer
     from engine.grid.scorer import Scorer
     from engine.language.reader import Reader
     from engine.matching.matcher import Matcher
@@ -81,16 +81,13 @@ class LoadedModels:
 
         return self._once("scorer", load)
 
-    def project_scorer(self, criteria: tuple[Criterion, ...], stored: bytes | None) -> "ProjectScorer":
-        def load() -> "BaseReader":
-            from engine.grid.project_scorer import BaseReader
-
-            return BaseReader(self._store)
-
-        reader = self._once("base_reader", load)
+    def project_scorer(
+        self, criteria: tuple[Criterion, ...], taught: "Agreed | None" = None
+    ) -> "ProjectScorer":
+        scorer = self.scorer
         from engine.grid.project_scorer import ProjectScorer
 
-        return ProjectScorer(criteria, reader, self.scorer if criteria == built_in() else None, stored)
+        return ProjectScorer(criteria, scorer, taught)
 
     @property
     def listener(self) -> "Listener":

@@ -87,7 +87,7 @@ class Workshop:
             self.prepare(opened)
 
     def _warm_up_scorer(self, criteria: tuple[Criterion, ...]) -> None:
-        self.loaded.project_scorer(criteria, None).score(["warm up"])
+        self.loaded.project_scorer(criteria).score(["warm up"])
 
     def _activities_held(self) -> int:
         return sum(len(each.schedule.activities) for each in list(self._open.values()))
@@ -193,12 +193,13 @@ class Workshop:
         opened.links_read = newest
         return matches
 
-    def suggester(self, opened: OpenSchedule) -> "Suggester":
+    def suggester(self, opened: OpenSchedule, seed: int = 0) -> "Suggester":
         matcher = self.loaded.with_gpt2
         from engine.suggesting.suggester import Suggester
 
-        learned = self._store.projects.learned(opened.project, RANKER)
-        return Suggester(matcher, self.index(opened), self.examples(opened.project), learned)
+        return Suggester(
+            matcher, lambda: self.loaded.reader, self.index(opened), self.examples(opened.project), seed
+        )
 
     def train(self, opened: OpenSchedule) -> "Outcome":
         matcher = self.loaded.matcher

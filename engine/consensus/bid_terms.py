@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.consensus import typed
 from engine.consensus.model import Rules
+from engine.language.words import spellings
 from engine.plans.text import plain
 from engine.refusal import Refusal
 from prompts.catalog import catalog
@@ -20,15 +21,18 @@ def _words(name: str) -> list[str]:
 def read_terms(text: str, total: int) -> tuple[tuple[str, ...], Rules]:
     """A firm's name may hold a comma, so commas separate bids only where nothing else does."""
     parts = re.split(r"[;\n]" if re.search(r"[;\n]", text) else r",(?!\d)", text)
-    bids, said = [], dict[str, str]()
+    bids, said, ended = list[str](), dict[str, str](), False
     for part in filter(None, (" ".join(part.split()) for part in parts)):
         for name in _SETTINGS:
             if found := re.fullmatch(rf"(?i)(?:{'|'.join(_words(name))})\b[\s:=]*(.*)", part):
                 if name in said:
                     raise Refusal(f"bidding.how_{name}")
-                said[name] = found[1]
+                said[name], ended = found[1], bool(bids)
                 break
         else:
+            # Once a rule has ended the list of bids, all that follows is a rule.
+            if ended or any(re.search(rf"\b{sign}", plain(part)) for sign in spellings("bidding.rule_signs")):
+                raise Refusal("bidding.unknown_rule", text=part[:_LONGEST])
             bids.append(part)
     distinct = len({bid.casefold() for bid in bids}) == len(bids)
     if not (1 <= len(bids) <= MAX_BIDS and distinct and max(map(len, bids)) <= _LONGEST):
@@ -37,7 +41,9 @@ def read_terms(text: str, total: int) -> tuple[tuple[str, ...], Rules]:
 
 
 def _rules(said: dict[str, str], total: int) -> Rules:
-    rules: dict[str, Any] = {"truncate": "truncate" in said}
+    rules: dict[str, Any] = {"truncate": "truncate" in said, "strict": True}
+    if "rescaling" not in said:
+        raise Refusal("bidding.state_rescaling")
     if said.get("truncate"):
         raise Refusal("bidding.how_truncate")
     for name, most in (

@@ -7,6 +7,7 @@ from engine.grid.model import Criterion
 
 Kind = Literal["labels", "weights", "bids"]
 GROUP = 0  # the person id under which the committee's agreed marks are kept
+COMMISSIONS = (3, 5)  # an odd number of members, at most five: D.Lgs. 36/2023, art. 93
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Rules:
     decimals: int = 2  # of the totals
     coefficient_decimals: int | None = None
     truncate: bool = False
+    strict: bool = False  # each score takes a reason, and the commission has a lawful size
 
 
 @dataclass(frozen=True, slots=True)

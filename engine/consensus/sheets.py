@@ -120,6 +120,8 @@ def marks_in(returned: Returned, agenda: Agenda) -> Marks:
         if not (mark := _mark(agenda, answer)):
             raise Refusal(f"rounds.bad_{agenda.kind}", row=row, text=answer[:40])
         marks[item] = Mark(mark.codes, mark.value, typed.reason(reason) or mark.reason)
+        if agenda.rules.strict and not any(map(str.isalpha, marks[item].reason)):
+            raise Refusal("bidding.row_needs_reason", row=row)
     if not marks:
         raise Refusal("rounds.blank_sheet")
     return marks

@@ -50,3 +50,26 @@ def pairs(codes: Sequence[str], text: str) -> dict[int, float]:
             raise Refusal("rounds.bad_pair", text=" ".join(text.split())[:30], code=codes[0])
         found[codes.index(code)], text = float(figure[1].replace(",", ".")), rest[figure.end() :]
     return found
+
+
+def reasoned(codes: Sequence[str], text: str) -> dict[int, Mark]:
+    """A code, its number and the reason, as in "L.1 0,8 chiaro; O.2 0,5 rigido". By the code's position."""
+    parts: list[str] = []
+    for part in filter(None, map(str.strip, re.split(r"[;\n]", text))):
+        # A reason may have a semicolon of its own.
+        parts = [*parts, part] if _scored(codes, part) or not parts else [*parts[:-1], f"{parts[-1]}; {part}"]
+    marks: dict[int, Mark] = {}
+    for part in parts:
+        if not (found := _scored(codes, part)) or codes.index(found[0]) in marks:
+            raise Refusal("bidding.how_score", code=codes[0])
+        code, value, why = found
+        if _scored(codes, why) or not any(map(str.isalpha, why)):
+            raise Refusal("bidding.needs_reason", code=code)
+        marks[codes.index(code)] = Mark(value=value, reason=reason(why))
+    return marks
+
+
+def _scored(codes: Sequence[str], text: str) -> tuple[str, float, str] | None:
+    code, rest = first_code(codes, text)
+    found = re.fullmatch(rf"(?s)[\s:=]+({NUMBER})(?![\w%]|[.,]\d| ?%)[\s,.:–—-]*(.*)", rest)
+    return (code, float(found[1].replace(",", ".")), found[2]) if code and found else None

@@ -10,6 +10,17 @@ from engine.grid.objectives import objectives
 class Example:
     text: str
     labels: frozenset[str]
+    stance: str = ""  # where it is not given, a sentence with labels is an aim, and any other is not
+    emphasis: str = ""  # empty where it is not known
+    title: str = ""
+
+    def may_be(self, stance: str) -> bool:
+        return stance == self.stance if self.stance else (stance == "aim") == bool(self.labels)
+
+    @property
+    def has_labels(self) -> bool:
+        """The topics that an exclusion or a remark mentions are not labelled."""
+        return self.stance in ("aim", "")
 
 
 def written_examples() -> list[Example]:

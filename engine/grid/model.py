@@ -2,11 +2,46 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
+from typing import Literal, get_args
 
 Labels = dict[str, float]  # the objectives that a sentence states, by code, with their confidences
 Wording = dict[str, str]  # by language
-EditKind = Literal["exclude", "include", "label", "pin", "unpin", "merge", "drop", "restore", "add", "total"]
+EditKind = Literal[
+    "exclude",
+    "include",
+    "label",
+    "emphasis",
+    "agree",
+    "adopt",
+    "pin",
+    "unpin",
+    "merge",
+    "drop",
+    "restore",
+    "add",
+    "rename",
+    "describe",
+    "group",
+    "total",
+]
+Stance = Literal["aim", "excluded", "existing", "paperwork"]
+STANCES: tuple[Stance, ...] = get_args(Stance)
+EMPHASES = {"plain": 1.0, "first": 3.0, "optional": 0.5}  # what each multiplies a sentence's confidences by
+Topic = Literal[
+    "weight",
+    "why",
+    "meaning",
+    "top",
+    "least",
+    "groups",
+    "method",
+    "grid",
+    "changes",
+    "outside",
+    "other",
+    "site",
+]
+TOPICS: tuple[Topic, ...] = get_args(Topic)
 
 
 class _OrEnglish(Wording):
@@ -36,6 +71,14 @@ class Sentence:
     page: int | None = None
     section: int = 0  # a position in the brief's headings
     labels: Labels = field(default_factory=dict)
+    stance: Stance | None = None  # none until it is judged
+    emphasis: float = 1.0
+    doubt: Labels = field(default_factory=dict)  # the labels at stake, where the scorer is unsure
+    near: str = ""  # for an aim outside the objectives: the ready objective that would take it in
+
+    @property
+    def is_outside(self) -> bool:
+        return self.stance == "aim" and not self.labels
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +97,7 @@ class Brief:
     headings: tuple[str, ...]  # the first is empty, for what comes before any heading
     sentences: tuple[Sentence, ...]  # repeats included, as one of their sections may be excluded
     criteria: tuple[Criterion, ...] = ()  # what it was scored against
+    carried: tuple["Edit", ...] = ()  # from the brief that it revises
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,15 +105,17 @@ class Edit:
     kind: EditKind
     codes: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()  # the keys of sections, or a sentence's text: both outlast renumbering
-    amount: float = 0  # a percent, or the total of points
+    amount: float = 0  # a percent, an emphasis, or the total of points
     name: str = ""
     reason: str = ""
     by: str = ""
     on: date | None = None
+    labels: tuple[tuple[str, ...], ...] = ()  # what the committee agreed of each of the targets
+    amounts: tuple[float, ...] = ()  # the committee's weight for each of the codes
 
     @property
     def names_objectives(self) -> bool:
-        return self.kind not in ("exclude", "include", "total")
+        return self.kind not in ("exclude", "include", "emphasis", "total")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +144,10 @@ class Evidence:
     section: str  # a key
     labels: Labels
     predicted: Labels  # the model's, before any correction
+    stance: Stance | None = None
+    emphasis: float = 1.0
+    doubt: Labels = field(default_factory=dict)
+    near: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +156,7 @@ class Row:
     parts: tuple[Criterion, ...]  # itself, or all that were merged into it
     stated: float  # the summed confidence
     tenths: int  # tenths of a percent, which sum to 1,000 over the rows
-    points: int  # they sum to the grid's total
+    points: float  # they sum to the grid's total
     pin: Edit | None
 
     @property
@@ -133,7 +183,13 @@ class Grid:
     edits: tuple[Edit, ...]
     lapsed: int = 0  # edits that no longer apply, as something that they relied on was undone
     publication: Publication | None = None
+    remainder: str = ""  # the criterion that takes what rounding the points leaves over
+    cautions: tuple[str, ...] = ()  # keys of messages in `grid`
 
     @property
     def weighted(self) -> list[Row]:
         return [row for row in self.rows if row.tenths or row.points]
+
+    def is_as(self, other: "Grid") -> bool:
+        """Whether it comes from the same briefs, scorer and edits."""
+        return (self.sources, self.edits) == (other.sources, other.edits)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -11,10 +11,11 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 from transformers import PreTrainedTokenizerBase
 
+from engine.models.packing import summed_states
+
 BUCKETS = 2**16
 _WINDOW_TOKENS = 128
 _OVERLAP_TOKENS = 32
-_BATCH = 16
 
 
 def tidy(sentence: str) -> str:
@@ -41,21 +42,30 @@ class Encoder:
         starts = [*range(0, last, _WINDOW_TOKENS - _OVERLAP_TOKENS), last]
         return [text[spans[start][0] : spans[start + _WINDOW_TOKENS - 1][1]] for start in starts]
 
+    def tokens(self, texts: Sequence[str]) -> list[list[int]]:
+        return list(self.tokenizer(list(texts), truncation=True, max_length=_WINDOW_TOKENS + 8)["input_ids"])
+
     def pool(self, token_ids: Sequence[Sequence[int]]) -> torch.Tensor:
-        """The mean of each text's token vectors."""
-        batch = self.tokenizer.pad({"input_ids": [list(ids) for ids in token_ids]}, return_tensors="pt")
-        batch = batch.to(next(self.model.parameters()).device)
-        mask = batch["attention_mask"].unsqueeze(-1)
-        vectors: torch.Tensor = (self.model(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)
-        return vectors.cpu()
+        return summed_states(self.model, token_ids).cpu() / torch.tensor([[len(ids)] for ids in token_ids])
 
     @torch.no_grad()
     def read(self, windows: Sequence[str]) -> torch.Tensor:
-        """A vector for each window. Those of like length share a batch, so that little is padding."""
-        token_ids = self.tokenizer(list(windows))["input_ids"]
-        order = torch.tensor([len(ids) for ids in token_ids]).argsort(stable=True)
-        batches = [self.pool([token_ids[row] for row in rows]) for rows in order.split(_BATCH)]
-        return torch.cat(batches)[order.argsort()]
+        """The mean of each window's token vectors."""
+        return self.pool(self.tokens(windows))
+
+
+def meanings(heads: Mapping[str, torch.Tensor], vectors: torch.Tensor) -> torch.Tensor:
+    """Unit vectors, in which a sentence lies near the description of what it asks for."""
+    return torch.nn.functional.normalize((vectors - heads["origin"]) @ heads["projection"])
+
+
+def match_signs(
+    cosines: torch.Tensor, texts: Sequence[str], descriptions: Sequence[str], rarity: torch.Tensor
+) -> torch.Tensor:
+    """For each sentence and description: their cosine, its gap to the best one, and their shared wording."""
+    said, listed = (tf_idf(ngram_counts(each), rarity) for each in (texts, descriptions))
+    shared = torch.from_numpy((said @ listed.T).toarray()).float()
+    return torch.stack([cosines, cosines - cosines.amax(1, keepdim=True), shared], dim=2)
 
 
 def directions(vectors: torch.Tensor, centre: torch.Tensor) -> torch.Tensor:

@@ -11,6 +11,7 @@ from engine.language.words import first_word, means, plain, spellings
 MAX_EDIT = 600
 _UNIT = r"\s*(?:(?P<points>p(?:oin)?ts?\b|punt(?:i|os?)\b)|%|percent\b|per ?cento\b|por ciento\b)"
 _NUMBER = r"(?:(?:at|to|al?|en|=)\s*)?(?P<number>\d{1,3}(?:[.,]\d+)?)(?!\d)"
+_AS = re.compile(r"(?i)^(?:as|into|to|com[eo]|in) ")
 _PIN = re.compile(rf"(?i){_NUMBER}(?:{_UNIT})?[\s:,;–-]*(?P<reason>.*)")
 _ADD = re.compile(rf"(?i)(?P<name>.{{2,100}}?)[\s:,]+{_NUMBER}(?:{_UNIT}|(?=\s*:|$))[\s:,;–-]*(?P<reason>.*)")
 
@@ -57,6 +58,25 @@ def _label(grid: Grid, kind: EditKind, text: str) -> Edit | None:
     return Edit(kind, tuple(codes), (sentence.text,)) if sentence and understood else None
 
 
+def _emphasis(grid: Grid, kind: EditKind, text: str) -> Edit | None:
+    found = re.fullmatch(
+        r"(?i)(?:sentence |frase )?#?(\d{1,5})[\s:]+[x×]?\s?(\d{1,2}(?:[.,]\d+)?)[x×]?\.?", text
+    )
+    sentence = found and next((each for each in grid.evidence if each.number == int(found[1])), None)
+    return Edit(kind, (), (sentence.text,), float(found[2].replace(",", "."))) if found and sentence else None
+
+
+def _reworded(grid: Grid, kind: EditKind, text: str) -> Edit | None:
+    codes, rest = _rows(grid, text)
+    words = (rest if kind == "describe" else _AS.sub("", rest)).strip('"“” ')
+    fits = len(codes) == 1 or (codes and kind == "group")
+    return (
+        Edit(kind, codes, name=words)
+        if fits and 0 < len(words) <= (MAX_EDIT if kind == "describe" else 100)
+        else None
+    )
+
+
 def _rows(grid: Grid, text: str) -> tuple[tuple[str, ...], str]:
     codes, rest = leading_codes(grid, text)
     return tuple(dict.fromkeys(row_code(grid, code) for code in codes)), rest.lstrip(" :,;–-")
@@ -77,7 +97,7 @@ def _with_reason(grid: Grid, kind: EditKind, text: str) -> Edit | None:
 
 def _merge(grid: Grid, kind: EditKind, text: str) -> Edit | None:
     codes, rest = _rows(grid, text)
-    return Edit(kind, codes, name=re.sub(r"(?i)^(?:as|into|com[eo]|in) ", "", rest)[:100]) if codes else None
+    return Edit(kind, codes, name=_AS.sub("", rest)[:100]) if codes else None
 
 
 def _add(grid: Grid, kind: EditKind, text: str) -> Edit | None:
@@ -96,6 +116,10 @@ _READERS: dict[EditKind, Callable[[Grid, EditKind, str], Edit | None]] = {
     "exclude": _sections,
     "include": _sections,
     "label": _label,
+    "emphasis": _emphasis,
+    "rename": _reworded,
+    "describe": _reworded,
+    "group": _reworded,
     "pin": _pin,
     "unpin": _with_reason,
     "merge": _merge,

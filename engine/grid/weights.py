@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from engine.documents.formats import decimal
-from engine.grid.model import Grid, Labels, Row
+from engine.documents.formats import decimal, figure
+from engine.grid.model import Evidence, Grid, Labels, Row, Sentence
 from prompts.catalog import Language
 
 TENTHS = 1000
@@ -17,6 +17,11 @@ def summed(labels: Iterable[Labels]) -> Labels:
         for code, confidence in sentence.items():
             sums[code] += confidence
     return dict(sums)
+
+
+def gains(sentences: Iterable[Sentence | Evidence]) -> Labels:
+    """Each objective's summed confidence, with each sentence's emphasis."""
+    return summed({code: sure * each.emphasis for code, sure in each.labels.items()} for each in sentences)
 
 
 def percents(sums: Mapping[str, float]) -> dict[str, float]:
@@ -44,6 +49,10 @@ def by_group(grid: Grid, language: Language) -> dict[str, list[Row]]:
     for row in grid.weighted:
         groups[row.criterion.group[language]].append(row)
     return dict(sorted(groups.items(), key=lambda group: -sum(row.tenths for row in group[1])))
+
+
+def points_shown(points: float, language: Language) -> str:
+    return figure(points, language, 2)
 
 
 def shown(tenths: int, language: Language) -> str:

@@ -9,12 +9,14 @@ import torch
 from engine.grid.examples import Example, written_examples
 from engine.grid.objectives import codes
 from engine.grid.scorer import WHOLE_MODEL
-from engine.grid.scorer_features import Encoder, directions, ngram_counts, tf_idf, tidy, waves
+from engine.grid.scorer_features import Encoder, tidy
 from engine.models.adapters import Adapter, fingerprint, with_lora
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
 from engine.training.grid_data import read_examples
-from engine.training.grid_tuning import tune, tune_plainly
+from engine.training.grid_heads import frame_words, match_head, objective_heads, rarity_of, word_heads
+from engine.training.grid_tuning import marks_of, tune, tune_plainly
+from engine.training.tenders import Tender, questions, tenders
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,6 @@ OURS = Recipe("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 3, 
 PAPER = Recipe("google-bert/bert-base-multilingual-cased", 20, 2, 2e-5, threshold=0.5, plain=True)
 
 _PAPER_TOKENS = 85
-_FREQUENCIES = 4096
-_RIDGE = 1.0
-_BIAS_VARIANCE = 0.1
-# Set on held-out sentences, because scores of training sentences are too sure. See `probabilities`.
-_CALIBRATION = {"slope": 12.0, "rivalry": 2.0, "offset": -4.0, "gate_slope": 20.0, "gate_middle": 0.58}
 
 
 def train_scorer(sentences: Path, out: Path, store: ModelStore, recipe: Recipe = OURS, seed: int = 0) -> None:
@@ -58,51 +55,45 @@ def train_scorer(sentences: Path, out: Path, store: ModelStore, recipe: Recipe =
 
 def fit(examples: Sequence[Example], store: ModelStore, recipe: Recipe, seed: int) -> Adapter:
     torch.manual_seed(seed)
-    adapter = (
-        _fit_paper(examples, store, recipe) if recipe.plain else _fit_ours(examples, store, recipe, seed)
-    )
-    return replace(adapter, notes={"codes": codes(), "threshold": recipe.threshold})
+    if recipe.plain:
+        adapter = _fit_paper(examples, store, recipe)
+    else:
+        adapter = with_heads(tuned(examples, store, recipe, seed), examples, store, seed)
+    return replace(adapter, notes={**adapter.notes, "codes": codes(), "threshold": recipe.threshold})
 
 
-def _fit_ours(examples: Sequence[Example], store: ModelStore, recipe: Recipe, seed: int) -> Adapter:
-    model, tokenizer = store.base(recipe.base)
-    base_fingerprint = fingerprint(model)
-    adapted = with_lora(model, 16, 32, ["query", "value", "dense"]).to(store.device).eval()
-    encoder = Encoder(adapted, tokenizer)
+def _all_tenders(given: Sequence[Example], encoder: Encoder) -> list[Tender]:
     windows = [
-        Example(window, example.labels)
-        for example in (*examples, *written_examples())
+        replace(example, text=window)
+        for example in (*given, *written_examples())
         for window in encoder.windows(tidy(example.text))
     ]
-    texts, truth = [window.text for window in windows], _truth(windows)
-    tune(encoder, texts, truth, recipe.epochs, recipe.batch, recipe.rate, seed)
-    heads = fit_heads(texts, encoder.read(texts), truth, seed)
-    return Adapter.of(adapted, recipe.base, base_fingerprint, heads)
+    return [Tender("", {}, windows), *tenders()]
 
 
-def fit_heads(
-    texts: Sequence[str], vectors: torch.Tensor, truth: torch.Tensor, seed: int
-) -> dict[str, torch.Tensor]:
-    """One ridge regression over the tuned encoder's vectors and the n-grams, solved through its kernel."""
-    centre = vectors.mean(0)
-    noise = torch.randn(vectors.shape[1], _FREQUENCIES, generator=torch.Generator().manual_seed(seed))
-    frequencies = noise * 2**0.5
-    meaning = waves(directions(vectors, centre), frequencies)
-    counts = ngram_counts(texts)
-    rarity = torch.log((1 + len(texts)) / (1 + torch.from_numpy(counts.getnnz(axis=0)))) + 1
-    wording = tf_idf(counts, rarity)
-    kernel = meaning @ meaning.T + torch.from_numpy((wording @ wording.T).toarray()).float() + _BIAS_VARIANCE
-    states_any = truth.amax(1, keepdim=True)
-    duals = torch.linalg.solve(kernel + _RIDGE * torch.eye(len(texts)), torch.cat([truth, states_any], dim=1))
-    return {
-        "centre": centre,
-        "frequencies": frequencies,
-        "waves": meaning.T @ duals,
-        "rarity": rarity,
-        "ngrams": torch.from_numpy(wording.T @ duals.numpy()).float(),
-        "bias": _BIAS_VARIANCE * duals.sum(0),
-        "calibration": torch.tensor(list(_CALIBRATION.values())),
-    }
+def tuned(examples: Sequence[Example], store: ModelStore, recipe: Recipe, seed: int) -> Adapter:
+    model, tokenizer = store.base(recipe.base)
+    base_fingerprint, model.pooler = fingerprint(model), None  # type: ignore[assignment]
+    adapted = with_lora(model, 24, 32, ["query", "key", "value", "dense"]).to(store.device).eval()
+    encoder = Encoder(adapted, tokenizer)
+    seen = [each for each in _all_tenders(examples, encoder) if not each.is_held_aside]
+    heads = tune(encoder, seen, questions(), recipe.epochs, recipe.batch, recipe.rate, seed)
+    return Adapter.of(
+        adapted, recipe.base, base_fingerprint, heads.kept(), {"frame": frame_words(questions())}
+    )
+
+
+def with_heads(adapter: Adapter, examples: Sequence[Example], store: ModelStore, seed: int) -> Adapter:
+    encoder = Encoder(*adapter.merged(store))
+    every = _all_tenders(examples, encoder)
+    written = [each for tender in every for each in tender.examples]
+    school = [
+        each for tender in every if not tender.objectives for each in tender.examples if each.has_labels
+    ]
+    rarity, vectors = rarity_of([each.text for each in written]), encoder.read([tidy(e.text) for e in school])
+    heads = {**adapter.heads, "rarity": rarity, **objective_heads(school, vectors, rarity, seed)}
+    heads |= word_heads(written, rarity) | match_head(encoder, heads, [e for e in every if e.is_held_aside])
+    return replace(adapter, heads=heads)
 
 
 def _fit_paper(examples: Sequence[Example], store: ModelStore, recipe: Recipe) -> Adapter:
@@ -111,11 +102,9 @@ def _fit_paper(examples: Sequence[Example], store: ModelStore, recipe: Recipe) -
     texts = [tidy(example.text) for example in examples]
     token_ids = tokenizer(texts, truncation=True, max_length=_PAPER_TOKENS)["input_ids"]
     encoder = Encoder(model.to(store.device), tokenizer)
-    head = tune_plainly(encoder, token_ids, _truth(examples), recipe.epochs, recipe.batch, recipe.rate)
+    head = tune_plainly(
+        encoder, token_ids, marks_of(examples, codes()).float(), recipe.epochs, recipe.batch, recipe.rate
+    )
     heads = {"linear": head.weight, "bias": head.bias, "centre": torch.zeros(head.in_features)}
     whole = {WHOLE_MODEL + name: weight for name, weight in model.state_dict().items()}
     return Adapter(recipe.base, base_fingerprint, rank=0, alpha=0, modules=[], lora={}, heads=heads | whole)
-
-
-def _truth(examples: Sequence[Example]) -> torch.Tensor:
-    return torch.tensor([[code in example.labels for code in codes()] for example in examples]).float()

@@ -1,12 +1,14 @@
 """Retrains a project's scorer on agreed labels, and measures how new objectives are learned."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from engine.grid.criteria import built_in
 from engine.grid.examples import Example
-from engine.grid.project_scorer import Agreed, BaseReader, ProjectScorer, lesson
+from engine.grid.lessons import Agreed
+from engine.grid.project_scorer import ProjectScorer
+from engine.grid.scorer import Scorer
 from engine.refusal import Refusal
 from engine.training.grid_evaluation import compare, twin_folds
 
@@ -30,7 +32,7 @@ class Point:
 
 def retrain(scorer: ProjectScorer, agreed: Agreed) -> Retraining:
     """Each sentence is held aside in turn, with its twins, from both the present scorer and the new one."""
-    texts, taught = list(agreed), set(scorer.learned.lessons.tolist())
+    texts = list(agreed)
     if len(texts) < FEWEST:
         raise Refusal("labelling.too_few", count=len(texts), fewest=FEWEST)
     right: list[Collection[str]] = []
@@ -39,12 +41,12 @@ def retrain(scorer: ProjectScorer, agreed: Agreed) -> Retraining:
     for fold in twin_folds(texts, seed=0):
         aside = [texts[row] for row in fold]
         rest = {text: codes for text, codes in agreed.items() if text not in aside}
-        earlier = {text: codes for text, codes in rest.items() if lesson(text, codes) in taught}
+        earlier = {text: codes for text, codes in rest.items() if text in scorer.taught}
         right += [agreed[text] for text in aside]
-        old += scorer.labels(aside, scorer.fit(earlier))
-        new += scorer.labels(aside, scorer.fit(rest))
+        old += scorer.having(earlier).score(aside)
+        new += scorer.having(rest).score(aside)
     before, after = _f1(right, old), _f1(right, new)
-    return Retraining(before, after, scorer.having(scorer.fit(agreed)) if after > before else None)
+    return Retraining(before, after, scorer.having(agreed) if after > before else None)
 
 
 def _f1(right: Sequence[Collection[str]], found: Sequence[Collection[str]]) -> float:
@@ -53,9 +55,10 @@ def _f1(right: Sequence[Collection[str]], found: Sequence[Collection[str]]) -> f
     return 2 * hits / max(sum(map(len, [*right, *found])), 1)
 
 
-def learning_curve(examples: Sequence[Example], reader: BaseReader, seed: int) -> list[Point]:
+def learning_curve(examples: Sequence[Example], shipped: Scorer, seed: int) -> list[Point]:
     """Treats the school objectives as a client's own. Labels come only from outside the tested fold."""
-    scorer, texts = ProjectScorer(built_in(), reader), [each.text for each in examples]
+    criteria = [replace(each, group=each.name) for each in built_in()]
+    scorer, texts = ProjectScorer(criteria, shipped), [each.text for each in examples]
     folds = twin_folds(texts, seed)
     sizes = [size for size in _SIZES if size <= len(texts) - max(map(len, folds))]
     found: dict[tuple[int, bool], list[Collection[str]]] = {}
@@ -68,8 +71,8 @@ def learning_curve(examples: Sequence[Example], reader: BaseReader, seed: int) -
         }
         for size in sizes:
             for chosen, order in orders.items():
-                learned = scorer.fit({text: pool[text] for text in order[:size]})
-                labels = scorer.labels([texts[row] for row in fold], learned)
+                taught = scorer.having({text: pool[text] for text in order[:size]})
+                labels = taught.score([texts[row] for row in fold])
                 found.setdefault((size, chosen), []).extend(labels)
     tested = [examples[row] for fold in folds for row in fold]
     return [

@@ -11,7 +11,7 @@ SLOW = {
     "engine.plans.reading:read_workbook": slice(None),
     "engine.matching.matcher:Matcher.index": slice(1, 2),
     "engine.matching.matcher:Matcher.match": slice(1, None),
-    "engine.suggesting.suggester:Suggester.suggest": slice(0),  # what is suggested does not matter here
+    "engine.suggesting.generating:_continued": slice(1, None),
     "engine.speech.whisper:Listener.transcribe": slice(0),
     "engine.grid.writing.chart:chart": slice(None),
     "engine.grid.writing.pdf:grid_pdf": slice(None),

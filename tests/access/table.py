@@ -6,7 +6,19 @@ from io import BytesIO
 
 import openpyxl
 
-from tests.access.world import ACTIVITIES, LATE, SCHEDULE, At, By, Press, Send, WithoutZone, jpeg, p6_file
+from tests.access.world import (
+    ACTIVITIES,
+    LATE,
+    SCHEDULE,
+    At,
+    By,
+    Joins,
+    Press,
+    Send,
+    WithoutZone,
+    jpeg,
+    p6_file,
+)
 from tests.support.hospital import BRIEF, OBJECTIVES, OTHER_BRIEF, SENTENCES, filled
 from tests.support.paths import DATA
 
@@ -54,7 +66,7 @@ def labelled(dissent=""):
 
 
 def scored(value):
-    return Send("scores.xlsx", lambda sheet: filled(sheet, lambda _: (value, None)))
+    return Send("scores.xlsx", lambda sheet: filled(sheet, lambda _: (value, "sound")))
 
 
 def confirmation(warning):
@@ -62,7 +74,7 @@ def confirmation(warning):
 
 
 PARAGRAPH = "The building shall produce renewable energy, so that the wards use little of it from the grid."
-DOUBTFUL = "nuovi serramenti isolanti per le aule della scuola"
+DOUBTFUL = "ampie vetrate sul giardino per tutte le aule"
 LOOKAHEAD = "Task,Activity ID\n" + "".join(f"Fix sheet {n},A{2 + n % 3}20\n" for n in range(11))
 LOOKAHEAD += "Toolbox talk and crew lunch,\n"
 OLDER = p6_file("Maple", ACTIVITIES, "2026-05-01")
@@ -80,6 +92,7 @@ SHEET = (Send("week.csv", LOOKAHEAD),)
 HELD = ("A500 roof blocked, waiting on inspection", "yes", "A320 board, waiting on inspection", "yes")
 PROMISED = (At(1, 6), "A220 drywall done by Friday", "yes", "digest")
 REVISED = (Send("Maple.xer", SCHEDULE.replace("Roof Membrane", "Roof Membrane and Flashing")),)
+FIRE = "\n\nSprinklers and fire doors shall protect every floor against fire."
 EDITED = ("/total 70",)
 COMPARED = (Send("clinic.txt", OTHER_BRIEF, "compare"),)
 
@@ -95,7 +108,8 @@ LABELS_SETTLED = (*LABELS_OUT, By("Pat", "settle majority"))
 WEIGHTS = in_private("weights new", name="Ada")
 WEIGHTS_TWO_IN = (*WEIGHTS, By("Mia", "weights H.1 5 H.2 3"), By("Noor", "weights H.1 2 H.3 5"))
 WEIGHTS_OUT = (*WEIGHTS_TWO_IN, By("Pat", "weights H.1 1 H.2 1"))
-BIDS = in_private("bids Quercia; Beta", Press("yes"), name="Ada")
+OTTO = By("Ada", Joins("Otto"))  # so that the commission has three members when Pat is not one
+BIDS = in_private("bids Quercia; Beta; rescaling 0", Press("yes"), name="Ada")
 BIDS_OPEN = (*BIDS, By("Mia", Send("bids.xlsx", lambda sheet: filled(sheet, lambda _: (0.5, "okapi")))))
 BIDS_OUT = (*BIDS, *(By(name, scored(0.5)) for name in ("Mia", "Noor", "Pat")))
 
@@ -159,12 +173,22 @@ COMMANDS = [
     Row("/weights group mean", CLIENT, WEIGHTS_OUT, "private"),
     Row("/compare", CLIENT, COMPARED),
     Row("/compare clear", CLIENT, COMPARED),
-    Row("/bids Quercia; Beta", CLIENT, only="private"),
+    Row("/bids Quercia; Beta; rescaling 0", CLIENT, (OTTO,), "private"),
     Row("/bids", TENDER, BIDS_OPEN, "private"),
     Row("/bids workbook", VOTERS, BIDS_OPEN, "private"),
-    Row("/bids Quercia: H.1 0.8", VOTERS, BIDS_OPEN, "private"),
+    Row("/bids Quercia: H.1 0.8 sound", VOTERS, BIDS_OPEN, "private"),
     Row("/bids cancel", CLIENT, BIDS_OPEN, "private"),
-    Row("/bids close", CLIENT, (*BIDS_OPEN[:2], By("Mia", scored(0.5)), By("Noor", scored(0.5))), "private"),
+    Row(
+        "/bids close",
+        CLIENT,
+        (
+            *BIDS,
+            OTTO,
+            By("Otto", "bids workbook"),
+            *(By(name, scored(0.5)) for name in ("Mia", "Noor", "Otto")),
+        ),
+        "private",
+    ),
     Row("/bids", TENDER, BIDS_OUT, "private"),
     Row(f"/paragraph {PARAGRAPH}", MEMBERS),
     Row("/why 1", FIELD, SURE),
@@ -295,18 +319,23 @@ BUTTONS = [
     Buttons("replace", (Send("Elm.xer", ELM),), PLANNER, (("new", ADMIN),)),
     Buttons("paragraph", (PARAGRAPH,), CLIENT, (("task", FIELD),)),
     Buttons("misread", (DOUBTFUL,), FIELD),
-    Buttons("grid", ("grid",), CLIENT, (("sections", TENDER),)),
-    Buttons("grid", ("grid v1",), CLIENT, (("sections", TENDER),)),
+    Buttons("grid", ("grid",), CLIENT, (("sections", TENDER), ("other_aims", TENDER))),
+    Buttons("grid", ("grid v1",), CLIENT, (("sections", TENDER), ("other_aims", TENDER))),
     Buttons("quotes", ("why H.1 H.2 H.3",), TENDER),
     Buttons("grid_changed", EDITED, CLIENT),
-    Buttons("publish", ("publish",), CLIENT),
+    Buttons("doubts", ("publish",), CLIENT),
+    Buttons("publish", ("publish", Press("skip_the_rest")), CLIENT),
+    Buttons("other_aims", (Send("wing.md", BRIEF + FIRE), Press("other_aims")), CLIENT),
+    Buttons("grid", (Send("wing.md", BRIEF + FIRE),), CLIENT, (("sections", TENDER), ("other_aims", TENDER))),
+    Buttons("ready_set", ("objectives school", Send("wing.md", BRIEF + FIRE)), CLIENT),
+    Buttons("round", (*WEIGHTS_OUT, By("Pat", "weights group mean")), CLIENT, only="private"),
     Buttons("round", LABELS_OPEN, TENDER, (("workbook", VOTERS),), only="private"),
     Buttons("round", LABELS_OUT, TENDER, (("majority", CLIENT),), only="private"),
     Buttons("round", LABELS_SETTLED, CLIENT, only="private"),
     Buttons("round", WEIGHTS, VOTERS, only="private"),
     Buttons("round", WEIGHTS_OUT, TENDER, (("mean", CLIENT),), only="private"),
     Buttons("label", (*LABELS_OPEN, By("Pat", "labels")), VOTERS, only="private"),
-    Buttons("bids", in_private("bids Quercia; Beta"), CLIENT, only="private"),
+    Buttons("bids", (*in_private("bids Quercia; Beta; rescaling 0"), OTTO), CLIENT, only="private"),
     Buttons("delete_project", ("project delete",), ADMIN, only="private"),
     Buttons("timezone", (WithoutZone("project new Oak"),), ADMIN, only="private"),
     Buttons("bind", ("project bind",), ADMIN, only="group"),

@@ -19,6 +19,7 @@ REFUSALS = {
     "chat.stale_button",
     "chat.unknown_command",
     "files.not_a_plan",
+    "grid.cannot_answer",
     "grid.paste_one",
     "grid.which_objective",
     "linking.why_nothing",

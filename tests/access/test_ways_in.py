@@ -14,6 +14,7 @@ from bot.runtime.postman import Postman
 from storage.people import Invitation
 from tests.access.table import DOUBTFUL, LINKED, PARAGRAPH, REVISED, SHEET, SURE
 from tests.access.world import BIRCH, GROUP, MAPLE, PROJECT_DATA, ROLES, SCHEDULE, STRANGER, By, Press, Send
+from tests.support.hospital import SENTENCES
 from tests.support.site import CODE
 
 VOID = "That code is wrong, used or expired. Ask for a new one."
@@ -181,6 +182,8 @@ def test_a_group_that_is_bound_anew_forgets_the_old_questions(world):
 
 @pytest.mark.parametrize("replying", [False, True])
 def test_a_question_sent_over_from_a_group_takes_a_typed_answer_in_private(world, replying):
+    for text, codes in SENTENCES.items():  # so that no sentence is in doubt
+        world.play(f"/label {list(SENTENCES).index(text) + 1} {codes}")
     asked, _ = world.play("publish", chat=GROUP)
     assert "No question of mine" in said(world, "yes", chat=GROUP)
     assert "No question of mine" in said(world, "yes", "Ada", reply_to=replace(asked, chat="Ada"))

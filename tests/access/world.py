@@ -89,6 +89,13 @@ class WithoutZone:
 
 
 @dataclass(frozen=True)
+class Joins:
+    """The committee."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class At:
     day: int
     hour: int
@@ -128,7 +135,8 @@ class World:
             site.member(name, roles)
         self.pat = self.store.people.by_account("test", "Pat").id
         self.store.people.set_admin(self.pat, True)
-        tender = Send("aims.csv", OBJECTIVES), Send("wing.md", BRIEF), "publish", Press("yes")
+        tender = Send("aims.csv", OBJECTIVES), Send("wing.md", BRIEF), "publish", Press("skip_the_rest")
+        tender += (Press("yes"),)
         birch = (
             "project new Birch",
             Send("aims.csv", "code,name,description\nB.1,Cost,Cheap\nB.2,Time,Fast\n"),
@@ -198,7 +206,9 @@ class World:
             if isinstance(step, By):
                 self.play(step.step, name=step.name, run_jobs=run_jobs)
                 continue
-            if isinstance(step, At):
+            if isinstance(step, Joins):
+                self.site.member(step.name, "committee")
+            elif isinstance(step, At):
                 self.site.now = datetime(2026, 6, step.day, step.hour, 1, tzinfo=UTC)
                 clock.queue_due(self.store, self.site.workshop, self.site.now)
             else:

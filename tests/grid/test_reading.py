@@ -11,7 +11,8 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from bot.demo.tour import BRIEF, SCHEDULE, demo_file
-from engine.grid.reading.briefs import about_a_school, is_brief, read_brief, read_lines, read_paragraph
+from engine.grid.buildings import about_a_school
+from engine.grid.reading.briefs import is_brief, read_brief, read_lines, read_paragraph
 from engine.grid.reading.limits import LIMITS
 from engine.grid.reading.objective_sheet import read_criteria
 from engine.refusal import Refusal
@@ -215,3 +216,18 @@ def test_a_zipped_schedule_is_no_brief_for_the_document_beside_it(make):
         archive.writestr("narrative", make())
         archive.writestr("update.xer", demo_file(SCHEDULE).content)
     assert not is_brief(saved.getvalue(), "update.zip")
+
+
+def test_a_tenders_own_table_of_criteria_is_read_as_objectives():
+    rows = [
+        "N.;Criterio;Descrizione;Punti max",
+        "1;Qualità;;40",
+        "1.1;Luce;Ambienti luminosi;25",
+        "1.2;Quiete;Poco rumore;15",
+    ]
+    criteria = read_criteria("\n".join([*rows, "2;Energia;Bassi consumi;30", ";Totale;;70"]).encode())
+    assert [(c.code, c.group["it"]) for c in criteria] == [
+        ("1.1", "Qualità"),
+        ("1.2", "Qualità"),
+        ("2", "Energia"),
+    ]

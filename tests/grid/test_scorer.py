@@ -1,8 +1,10 @@
 import pytest
+import torch
 
 from engine.grid.examples import written_examples
 from engine.grid.objectives import codes
 from engine.grid.scorer import WEIGHTS, Scorer
+from engine.models.precision import fastest
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
 
@@ -21,6 +23,7 @@ UNSTATED = [
     "",
     " \n",
 ]
+ROUNDING = 0.03 if fastest(torch.device("cpu")) == torch.bfloat16 else 1e-3
 
 
 @pytest.fixture(scope="module")
@@ -46,23 +49,40 @@ def test_a_sentence_may_state_two_objectives(scorer):
 
 
 def test_scores_are_the_confidences_that_pass(scorer):
-    for labels, row in zip(scorer.score(list(STATED)), scorer.confidences(list(STATED)), strict=True):
-        assert list(row) == codes()
-        assert all(0 <= value <= 1 for value in row.values())
-        assert labels == {code: value for code, value in row.items() if value >= scorer.threshold}
+    for labels, row in zip(
+        scorer.score(list(STATED)), scorer.confidences(list(STATED)).tolist(), strict=True
+    ):
+        assert all(0 <= value <= 1 for value in row)
+        passing = {code: value for code, value in zip(codes(), row, strict=True) if value >= scorer.threshold}
+        assert labels == pytest.approx(passing, abs=1e-4)
 
 
 def test_a_sentence_scores_the_same_in_any_company(scorer):
-    sentences = [*UNSTATED, *STATED] * 3
-    for sentence, row in list(zip(sentences, scorer.confidences(sentences), strict=True))[:11]:
-        assert scorer.confidences([sentence])[0] == pytest.approx(row, abs=1e-3)
+    sentences = [*UNSTATED, *STATED]
+    scorer.forget()
+    for sentence, row in zip(sentences, scorer.confidences(sentences).tolist(), strict=True):
+        scorer.forget()
+        assert scorer.confidences([sentence])[0].tolist() == pytest.approx(row, abs=ROUNDING)
 
 
 def test_typography_does_not_matter(scorer):
     plain = "L'edificio avrà un'ottima efficienza energetica."
-    typed = [plain.upper(), plain.replace("'", "’"), plain.replace(" ", " \n"), plain.replace("fi", "ﬁ")]
-    for row in scorer.confidences(typed):
-        assert row == pytest.approx(scorer.confidences([plain])[0], abs=1e-3)
+    typed = [plain.upper(), plain.replace("'", "’"), plain.replace(" ", "\xa0\n"), plain.replace("fi", "ﬁ")]
+    for row in scorer.confidences(typed).tolist():
+        assert row == pytest.approx(scorer.confidences([plain])[0].tolist(), abs=1e-3)
+
+
+def test_a_sections_title_sways_a_sentence_that_could_be_either(scorer):
+    sentence = ["Ampie vetrate verso il giardino."] * 2
+    among_aims, in_survey = scorer.stances(sentence, ["Obiettivi di progetto", "Stato di fatto"])[:, 0]
+    assert among_aims > in_survey
+
+
+def test_rewording_one_description_barely_moves_the_others(scorer):
+    listed = ["Accessibilità per i disabili", "Energia rinnovabile", "Spazi flessibili", "Luce e acustica"]
+    before = scorer.matches(list(STATED), listed)
+    after = scorer.matches(list(STATED), [*listed[:3], "Comfort. Gli ambienti sono luminosi e silenziosi."])
+    assert (before - after)[:, :3].abs().max() < 0.05
 
 
 def test_both_ends_of_a_very_long_sentence_count(scorer):

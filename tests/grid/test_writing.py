@@ -37,8 +37,8 @@ GRID = settle(
 def test_the_word_document_is_italian_and_its_points_add_up():
     document = docx.Document(io.BytesIO(criteria_document(GRID, AWKWARD)))
     rows = [[cell.text for cell in row.cells] for row in document.tables[0].rows]
-    assert {row[0]: row[3] for row in rows[1:] if row[0]} == {"O.1": "42", "L.1": "21", "X.1": "7"}
-    assert rows[-1] == ["", "Totale", "100,0%", "70"]
+    assert {row[0]: row[4] for row in rows[1:] if row[0]} == {"O.1": "42", "L.1": "21", "X.1": "7"}
+    assert rows[-1] == ["", "Totale", "", "100,0%", "70"]
     assert any(row[1].startswith("Flessibilità spaziale\nGli spazi") for row in rows)
     assert "Bozza, non pubblicata" in document.paragraphs[1].text
 

@@ -43,3 +43,9 @@ def filled(workbook, answer):
         row[-2].value, row[-1].value = answer([cell.value for cell in row])
     book.save(saved := io.BytesIO())
     return saved.getvalue()
+
+
+def to_publish(client, word="publish"):
+    """The last question before publishing, past any doubtful sentences."""
+    reply = client.one(word)
+    return client.one("skip the rest") if "#" in reply.text.split("“")[0] else reply

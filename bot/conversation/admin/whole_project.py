@@ -38,11 +38,15 @@ def send_export(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     project, output = turn.project, BytesIO()
     most = largest_file(turn.message.platform)
     try:
-        archives.pack(turn.store, project, output, turn.language, limit=most * disk.MEGABYTE)
+        sealed = archives.pack(turn.store, project, output, turn.language, limit=most * disk.MEGABYTE)
     except archives.TooLarge:
         raise Refusal("operating.too_large", megabytes=most, number=project.id) from None
     file = File(f"{file_name(project.name)[:40].rstrip()}-{turn.today}.zip", output.getvalue())
-    return Reply(turn.say("operating.export_sent", name=project.name), file=file, private=True)
+    lines = [
+        turn.say("operating.export_sent", name=project.name),
+        *([turn.say("operating.sealed")] if sealed else []),
+    ]
+    return Reply("\n".join(lines), file=file, private=True)
 
 
 def ask_to_delete(turn: Turn) -> Outcome:

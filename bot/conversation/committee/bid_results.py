@@ -44,7 +44,11 @@ def result(turn: Turn, round_: Round) -> list[Reply]:
         about += [turn.say("bidding.raw", points=raw)] if score != raw else []
         about += [] if each.rank else [turn.say("tender.excluded")]
         lines.append(" · ".join(about))
-    terms = [*rule_lines(turn, agenda), turn.say("bidding.scored_by", names=", ".join(members))]
+    terms = [
+        turn.say("bidding.technical_only"),
+        *rule_lines(turn, agenda),
+        turn.say("bidding.scored_by", names=", ".join(members)),
+    ]
     if earlier := [r for r in turn.store.rounds.all(round_.project, "bids") if r.id < round_.id]:
         terms.append(turn.say("bidding.earlier", count=len(earlier)))
     content = workbook(title, _tables(turn, agenda, members, placed, terms))

@@ -82,16 +82,23 @@ def _invite(turn: Turn, round_: Round) -> list[Reply]:
 
 
 def _typed(agenda: Agenda, text: str) -> Marks:
-    """As in "Alfa: L.1 0.8 O.2 0.65". A bid's name wins over another's number."""
+    """As in "Alfa: L.1 0.8 clear; O.2 0.65 rigid". A bid's name wins over another's number."""
     named, _, rest = text.partition(":")
     known = {str(n + 1): n for n in range(len(agenda.bids))} | {
         b.casefold(): n for n, b in enumerate(agenda.bids)
     }
     bid = known.get(" ".join(named.split()).casefold())
-    given = {} if bid is None else typed.pairs(agenda.codes, rest)
-    if bid is None or not given or max(given.values()) > 1 or "%" in rest:
+    if bid is None:
         raise Refusal("bidding.how_score", code=agenda.codes[0])
-    return {bid * len(agenda.criteria) + at: Mark(value=value) for at, value in given.items()}
+    if agenda.rules.strict:
+        given = typed.reasoned(agenda.codes, rest)
+    else:
+        given = (
+            {} if "%" in rest else {at: Mark(value=n) for at, n in typed.pairs(agenda.codes, rest).items()}
+        )
+    if not given or any(mark.value > 1 for mark in given.values()):
+        raise Refusal("bidding.how_score", code=agenda.codes[0])
+    return {bid * len(agenda.criteria) + at: mark for at, mark in given.items()}
 
 
 def give(turn: Turn, round_: Round, marks: Marks) -> Outcome:

@@ -17,7 +17,7 @@ from engine.grid.criteria import list_key
 from engine.grid.editing import settle
 from engine.grid.model import Criterion, Draft, Grid
 from engine.grid.reading.briefs import read_brief
-from engine.grid.scoring import score_brief
+from engine.grid.scoring import require_evidence, score_brief
 from engine.language.words import first_word, plain, spellings
 from engine.refusal import Refusal
 from storage.uploads import Upload
@@ -61,8 +61,7 @@ def add_brief(turn: Turn, upload: Upload) -> Outcome:
     check()
     report = turn.reporter("briefs.scoring", seconds=10)
     brief = score_brief(unscored, scorers.scorer(turn, own.criteria), report)
-    if not any(each.labels for each in brief.sentences):
-        raise Refusal("briefs.no_objectives", name=short(upload.name), count=len(brief.sentences))
+    require_evidence(short(upload.name), settle(Draft((brief,))).evidence)
 
     def change() -> Reply:
         check()

@@ -10,7 +10,7 @@ from bot.conversation.outcome import Job, Outcome
 from bot.conversation.payloads import Numbered, Payload
 from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.roles import CLIENT
-from bot.conversation.shared import grids, scorers
+from bot.conversation.shared import agreed, grids, scorers
 from bot.conversation.turn import Turn
 from engine.consensus import typed
 from engine.consensus.model import Agenda, Mark, Marks, Round
@@ -76,8 +76,8 @@ def _start(turn: Turn, count: str) -> Outcome:
 def choose(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     draft = grids.draft(turn)
     criteria, texts = draft.briefs[0].criteria, [each.text for each in settle(draft).evidence]
-    chosen = turn.workshop.loaded.project_scorer(criteria, None).to_label(
-        [text for text in texts if len(text) <= _LONGEST], settling.agreed_set(turn, criteria), job["count"]
+    chosen = turn.workshop.loaded.project_scorer(criteria).to_label(
+        [text for text in texts if len(text) <= _LONGEST], agreed.in_project(turn, criteria), job["count"]
     )
     if not chosen:
         raise Refusal("labelling.nothing_left")

@@ -32,7 +32,7 @@ _RESULT: dict[str, Callable[[Turn, Round], list[Reply]]] = {
 def answer(
     turn: Turn,
     question: Question[rounds.AboutRound],
-    answer: Literal["start", "more", "majority", "retrain", "mean", "workbook"],
+    answer: Literal["start", "more", "majority", "retrain", "mean", "adopt", "workbook"],
 ) -> Outcome:
     round_ = rounds.reread(turn, question.data.round)
     match answer:
@@ -44,6 +44,8 @@ def answer(
             return settling.by_majority(turn, round_)
         case "retrain":
             return [Close(question, answer), settling.retrain(turn, "")]
+        case "adopt":
+            return [Close(question, answer), weights.adopt(turn, round_)]
         case "mean":  # pressed again, it would overwrite what the group agreed later
             return [Close(question, answer), weights.take_mean(turn, round_)]
     if not round_.revealed:

@@ -8,9 +8,10 @@ from bot.conversation.outcome import Job, Outcome
 from bot.conversation.payloads import Payload
 from bot.conversation.replies import Ask, Option, Reply
 from bot.conversation.roles import CLIENT, TENDER
+from bot.conversation.shared import agreed
 from bot.conversation.turn import Turn
 from bot.messages import File
-from engine.consensus.model import GROUP, Agenda, Kind, Marks, Round
+from engine.consensus.model import COMMISSIONS, GROUP, Agenda, Kind, Marks, Round
 from engine.consensus.sheets import answer_sheet
 from engine.grid.codes import first_code
 from engine.language.words import first_word, plain, spellings
@@ -115,6 +116,13 @@ def may_open(turn: Turn, kind: Kind) -> None:
         raise Refusal("rounds.still_open", word=_word(turn, kind))
     if len(committee(turn)) < _FEWEST:
         raise Refusal("rounds.few_members", fewest=_FEWEST)
+    if kind == "bids":
+        _require_commission(turn)
+
+
+def _require_commission(turn: Turn) -> None:
+    if (size := len(committee(turn))) not in COMMISSIONS:
+        raise Refusal("bidding.commission", count=size)
 
 
 def _word(turn: Turn, kind: Kind) -> str:
@@ -180,20 +188,26 @@ def give(
         turn.store.rounds.add_marks(made, round_.id, turn.person.id, marks)
         if missing(turn, round_, turn.person.id):
             return then()
-        if _waiting(turn, round_) or len(committee(turn)) < _FEWEST:
+        size = len(committee(turn))
+        if (
+            _waiting(turn, round_)
+            or size < _FEWEST
+            or (round_.agenda.rules.strict and size not in COMMISSIONS)
+        ):
             return Reply("\n".join([turn.say(f"rounds.sealed_{round_.agenda.kind}"), *echo]), private=True)
         return [_reveal(turn, round_), Reply("\n".join([turn.say("rounds.all_in"), *echo]), private=True)]
 
     return change
 
 
-def agree(turn: Turn, round_: Round, marks: Marks) -> None:
+def agree(turn: Turn, round_: Round, marks: Marks) -> int:
     """Inside a transaction. The client records what the group decided, after the reveal."""
     turn.require(CLIENT)
     if not reread(turn, round_.id).revealed:
         raise Refusal("rounds.not_revealed")
     made = turn.record("agreement", turn.say("rounds.agreement"))
     turn.store.rounds.add_marks(made, round_.id, GROUP, marks)
+    return made
 
 
 def _reveal(turn: Turn, round_: Round) -> Job:
@@ -207,6 +221,9 @@ def _reveal(turn: Turn, round_: Round) -> Job:
         round_.id,
         {each: name if uses[plain(name)] == 1 else f"{name} #{each}" for each, name in names.items()},
     )
+    if round_.agenda.kind == "labels":
+        revealed = reread(turn, round_.id)
+        agreed.count(turn, round_.id, revealed, agreed.in_round(turn, revealed))
     return announcement(round_)
 
 
@@ -230,6 +247,8 @@ def end(turn: Turn, kind: Kind, how: str) -> Outcome:
             return cancel(turn, round_)
         if kind == "bids" and (waiting := _waiting(turn, round_)):
             raise Refusal("rounds.bids_missing", names=_names(turn, waiting))
+        if round_.agenda.rules.strict:
+            _require_commission(turn)
         return _reveal(turn, round_)
 
     return change

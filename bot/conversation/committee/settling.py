@@ -8,7 +8,7 @@ from bot.conversation.display import short
 from bot.conversation.outcome import Job, Outcome
 from bot.conversation.replies import Reply
 from bot.conversation.roles import CLIENT
-from bot.conversation.shared import grids, scorers
+from bot.conversation.shared import agreed, grids, scorers
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.consensus import labels
@@ -16,30 +16,14 @@ from engine.consensus.model import GROUP, Marks, Round
 from engine.consensus.sheets import answer_sheet, spelled
 from engine.documents.formats import decimal
 from engine.grid.criteria import list_key
-from engine.grid.model import Criterion
 from engine.language.words import plain, spellings
 from engine.refusal import Refusal
 
 _PAGE = 5
 
 
-def _agreed(turn: Turn, round_: Round) -> Marks:
-    stored = turn.store.rounds
-    return labels.agreed(round_.agenda, stored.revealed(round_).values(), stored.marks(round_.id, GROUP))
-
-
 def _open_items(turn: Turn, round_: Round) -> list[int]:
-    return sorted(set(range(round_.agenda.size)) - _agreed(turn, round_).keys())
-
-
-def agreed_set(turn: Turn, criteria: Sequence[Criterion]) -> dict[str, tuple[str, ...]]:
-    """From every revealed round on these objectives."""
-    return {
-        round_.agenda.sentences[item]: mark.codes
-        for round_ in turn.store.rounds.all(turn.project.id, "labels")
-        if round_.revealed and list_key(round_.agenda.criteria) == list_key(criteria)
-        for item, mark in sorted(_agreed(turn, round_).items())
-    }
+    return sorted(set(range(round_.agenda.size)) - agreed.in_round(turn, round_).keys())
 
 
 def _opinions(turn: Turn, members: Mapping[str, Marks], item: int) -> list[str]:
@@ -86,7 +70,7 @@ def sheet(turn: Turn, round_: Round) -> Reply:
     members = turn.store.rounds.revealed(round_)
     notes = ["\n".join(_opinions(turn, members, item)) for item in range(round_.agenda.size)]
     heading = f"{rounds.title(turn, round_)} · {turn.say('rounds.group')}"
-    content = answer_sheet(round_, GROUP, _agreed(turn, round_), heading, turn.language, notes)
+    content = answer_sheet(round_, GROUP, agreed.in_round(turn, round_), heading, turn.language, notes)
     return Reply(
         turn.say("labelling.about_sheet"), file=File(rounds.file_name(turn, round_), content), private=True
     )
@@ -106,7 +90,7 @@ def by_majority(turn: Turn, round_: Round) -> Outcome:
 
 def record(turn: Turn, round_: Round, marks: Marks) -> Outcome:
     def change() -> Reply:
-        rounds.agree(turn, round_, marks)
+        agreed.count(turn, rounds.agree(turn, round_, marks), round_, marks)
         return disagreements(turn, round_, [turn.say("labelling.recorded", count=len(marks))])
 
     return change
@@ -118,24 +102,24 @@ def retrain(turn: Turn, _: str) -> Outcome:
 
 
 def run_retraining(turn: Turn, _: Mapping[str, Any]) -> Outcome:
+    from engine.grid import lessons
     from engine.training.own_objectives import retrain
 
     criteria = grids.draft(turn).briefs[0].criteria
-    agreed, present = agreed_set(turn, criteria), scorers.learned(turn, criteria)
-    outcome = retrain(turn.workshop.loaded.project_scorer(criteria, present), agreed)
+    sentences = agreed.in_project(turn, criteria)
+    outcome = retrain(scorers.scorer(turn, criteria), sentences)
     figures = {
-        "before": decimal(outcome.before, turn.language, 2),
-        "after": decimal(outcome.after, turn.language, 2),
+        "count": len(sentences),
+        "before": round(100 * outcome.before),
+        "after": round(100 * outcome.after),
     }
-    if not (outcome.scorer and (arrays := outcome.scorer.stored)):
-        return Reply(turn.say("labelling.not_kept", count=len(agreed), **figures), private=True)
+    if not outcome.scorer:
+        return Reply(turn.say("labelling.not_kept", **figures), private=True)
     rescore = scorers.rescoring(turn, outcome.scorer)
 
     def keep() -> Reply:
         made = turn.record("scorer", turn.say("labelling.retraining"))
-        turn.store.grids.set_scorer(made, list_key(criteria), arrays)
-        return grids.changed(
-            turn, [turn.say("labelling.kept", count=len(agreed), **figures), *rescore(made)], made
-        )
+        turn.store.grids.set_scorer(made, list_key(criteria), lessons.to_bytes(sentences))
+        return grids.changed(turn, [turn.say("labelling.kept", **figures), *rescore(made)], made)
 
     return keep

@@ -10,12 +10,12 @@ from engine.consensus.comparing import Weights, distance, rank_agreement
 from engine.consensus.sheets import Table, workbook
 from engine.documents.formats import decimal
 from engine.grid.model import Criterion, Grid
-from engine.grid.weights import percents, shown, summed
+from engine.grid.weights import gains, percents, shown
 
 
 def from_text(grid: Grid, criteria: Sequence[Criterion]) -> list[float]:
     """What the sentences give, before any pin, merge or drop."""
-    weights = percents(summed(each.labels for each in grid.evidence))
+    weights = percents(gains(grid.evidence))
     return [weights.get(each.code, 0.0) for each in criteria]
 
 

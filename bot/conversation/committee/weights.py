@@ -10,6 +10,7 @@ from engine.consensus import typed
 from engine.consensus.comparing import as_percents, average, widest
 from engine.consensus.model import GROUP, Agenda, Mark, Marks, Round
 from engine.grid.editing import settle
+from engine.grid.model import Edit
 from engine.language.words import first_word, plain, spellings
 from engine.refusal import Refusal
 
@@ -18,8 +19,12 @@ def _of_group(argument: str) -> bool:
     return plain(first_word(argument)[0].rstrip(":")) in spellings("rounds.group")
 
 
+def _adopts(argument: str) -> bool:
+    return plain(argument) in spellings("weighing.adopt_words")
+
+
 def takes(turn: Turn, argument: str) -> bool:
-    if _of_group(argument) and turn.chosen and turn.roles & TENDER:
+    if (_of_group(argument) or _adopts(argument)) and turn.chosen and turn.roles & TENDER:
         return rounds.latest(turn, "weights") is not None
     return rounds.takes(turn, "weights", argument)
 
@@ -36,6 +41,8 @@ def weights(turn: Turn, argument: str) -> Outcome:
     round_ = rounds.current(turn, "weights")
     if verb == "workbook":
         return sheet(turn, round_) if round_.revealed else rounds.own_sheet(turn, round_)
+    if _adopts(argument):
+        return adopt(turn, round_)
     if _of_group(argument):
         rest = first_word(argument)[1]
         if plain(rest) in spellings("weighing.mean_words"):
@@ -110,6 +117,19 @@ def take_mean(turn: Turn, round_: Round) -> Outcome:
     return record(turn, round_, {at: Mark(value=value) for at, value in enumerate(mean)})
 
 
+def adopt(turn: Turn, round_: Round) -> Outcome:
+    turn.require(CLIENT)
+
+    def change() -> Reply:
+        if not (agreed := turn.store.rounds.marks(round_.id, GROUP)):
+            raise Refusal("weighing.none_agreed")
+        if grids.draft(turn).briefs[0].criteria != round_.agenda.criteria:
+            raise Refusal("weighing.other_objectives")
+        return grids.edited(turn, Edit("adopt", tuple(round_.agenda.codes), amounts=tuple(_percents(agreed))))
+
+    return change
+
+
 def record(turn: Turn, round_: Round, marks: Marks) -> Outcome:
     whole = _whole(round_, marks)
 
@@ -137,4 +157,8 @@ def result(turn: Turn, round_: Round) -> list[Reply]:
     lines += [side_by_side.pair_line(turn, members | both, *pair) for pair in pairs]
     lines += ["", turn.say("weighing.tool_differs")]
     lines += side_by_side.objective_lines(turn, criteria, both, widest(list(both.values())))
-    return [*side_by_side.files(turn, criteria, both, members, title), Reply("\n".join(lines + among))]
+    adopting = rounds.buttons(turn, round_, "adopt") if turn.roles & CLIENT else None
+    return [
+        *side_by_side.files(turn, criteria, both, members, title),
+        Reply("\n".join(lines + among), adopting),
+    ]

@@ -14,6 +14,7 @@ from engine.grid.model import Brief, Draft, Grid
 from engine.grid.reading.briefs import read_paragraph
 from engine.grid.reading.sentences import identity
 from engine.grid.scoring import score_brief
+from engine.grid.writing.wording import emphasised
 from engine.refusal import Refusal
 
 _SENTENCES_SHOWN = 30
@@ -54,7 +55,15 @@ def _sentence_lines(turn: Turn, grid: Grid) -> list[str]:
     for number, sentence in enumerate(grid.evidence[:_SENTENCES_SHOWN], 1):
         labels = [f"{code} {names[code]} · {sure:.0%}" for code, sure in sentence.labels.items()]
         lines.append(f"{number}. “{short(sentence.text, 160)}”")
-        lines += [f"     {label}" for label in labels or [turn.say("grid.no_objective")]]
+        labels += filter(None, [emphasised(sentence, turn.language)])
+        if not sentence.labels:
+            labels = [
+                turn.say(
+                    "grid.aim_outside" if sentence.stance == "aim" else "grid.no_aim",
+                    stance=turn.say(f"grid.stance_{sentence.stance}"),
+                )
+            ]
+        lines += [f"     {label}" for label in labels]
     if len(grid.evidence) > _SENTENCES_SHOWN:
         lines.append(turn.say("grid.more_sentences", count=len(grid.evidence) - _SENTENCES_SHOWN))
     return lines

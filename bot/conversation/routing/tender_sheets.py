@@ -45,7 +45,9 @@ def _of_client(turn: Turn, name: str, sheets: Sequence[Sheet]) -> Outcome | None
     # A schedule may have codes and weights too, but it has other columns beside them.
     fits = not also_plans or any(
         columns.keys() >= {"code", "weight"} and len(columns) == len(sheet.filled(row))
-        for sheet, row, columns in headers(sheets, "code", "name", "description", "group", "weight", "note")
+        for sheet, row, columns in headers(
+            sheets, "code", "name", "description", "group", "weight", "note", "number"
+        )
     )
     if same and fits and (weights := standard_in(sheets, [each.code for each in present])):
         return comparisons.set_standard(turn, name, present, weights)

@@ -9,12 +9,19 @@ from bot.conversation.replies import Ask, Reply, in_rows
 from bot.conversation.roles import CLIENT, TENDER
 from bot.conversation.turn import Turn
 from bot.messages import File
-from engine.grid.criteria import built_in
 from engine.grid.editing import settle
-from engine.grid.model import Draft, Grid, Row
-from engine.grid.reading.briefs import about_a_school
-from engine.grid.weights import TENTHS, by_group, shown
-from engine.grid.writing.wording import section_name, status
+from engine.grid.model import Draft, Edit, Grid, Row
+from engine.grid.reviewing import outside
+from engine.grid.weights import TENTHS, by_group, points_shown, shown
+from engine.grid.writing.wording import (
+    described,
+    evidence_for,
+    reading_lines,
+    rounding,
+    section_name,
+    status,
+    warnings,
+)
 from engine.refusal import Refusal
 
 _SECTIONS_AT_FIRST = 6
@@ -64,7 +71,7 @@ def visible(turn: Turn, version: str = "") -> Grid:
     latest = last_published(turn)
     if turn.roles & CLIENT and (found := turn.store.grids.draft(turn.project.id)):
         grid = settle(found)
-        return latest if latest and replace(latest, publication=None) == grid else grid
+        return latest if latest and latest.is_as(grid) else grid
     if not latest:
         raise Refusal("grid.none_yet" if turn.roles & CLIENT else "grid.none_published")
     return latest
@@ -82,18 +89,28 @@ def answer_about(
     return Reply("\n".join(lines), ask, private=not grid.publication)
 
 
-def row_line(turn: Turn, grid: Grid, row: Row) -> str:
-    points = f" · {turn.say('grid.points', count=row.points)}" if grid.total != 100 else ""
-    name = short(row.criterion.name[turn.language], 80)
+def _points(turn: Turn, points: float) -> str:
+    return f" · {turn.say('grid.points', count=points, points=points_shown(points, turn.language))}"
+
+
+def row_line(turn: Turn, grid: Grid, row: Row, with_points: bool = False) -> str:
+    """Out of a hundred, the points are only shown before they are published."""
+    points = _points(turn, row.points) if with_points or grid.total != 100 else ""
+    name, rests_on = short(row.criterion.name[turn.language], 80), len(evidence_for(grid, row))
     return (
-        f"{shown(row.tenths, turn.language)}{points} · {row.criterion.code} {name}{' 📌' if row.pin else ''}"
+        f"{shown(row.tenths, turn.language)}{points} · {row.criterion.code} {name}"
+        f"{' 📌' if row.pin else ''} ({turn.say('grid.sentences', count=rests_on)})"
     )
 
 
-def weight_lines(turn: Turn, grid: Grid) -> list[str]:
-    points = f" · {turn.say('grid.points', count=grid.total)}" if grid.total != 100 else ""
+def weight_lines(turn: Turn, grid: Grid, with_points: bool = False) -> list[str]:
+    points = _points(turn, grid.total) if with_points or grid.total != 100 else ""
     total = f"{shown(TENTHS, turn.language)}{points} · {turn.say('tender.total')}"
-    return [*(row_line(turn, grid, row) for row in grid.weighted), total]
+    return [
+        *(row_line(turn, grid, row, with_points) for row in grid.weighted),
+        total,
+        *(rounding(grid, turn.language) if points else []),
+    ]
 
 
 def group_lines(turn: Turn, grid: Grid) -> list[str]:
@@ -104,20 +121,9 @@ def group_lines(turn: Turn, grid: Grid) -> list[str]:
 
 
 def _notes(turn: Turn, grid: Grid) -> list[str]:
-    source = grid.sources[0]
-    read = turn.say("grid.read", count=len(grid.evidence), stating=sum(bool(e.labels) for e in grid.evidence))
-    notes = [f"{short(source.name)}: {read}" if source.name else read]
-    if grid.repeats:
-        notes.append(turn.say("grid.repeats", count=grid.repeats))
-    if source.scanned_pages:
-        notes.append(turn.say("grid.scanned_pages", pages=short(", ".join(map(str, source.scanned_pages)))))
-    if not source.trained:
-        notes.append(f"⚠ {turn.say('grid.untrained')}")
-    if source.name and grid.criteria[0] == built_in()[0] and not about_a_school(grid.evidence):
-        notes.append(turn.say("grid.not_a_school"))
-    if grid.lapsed:
-        notes.append(turn.say("grid.lapsed", count=grid.lapsed))
-    return notes
+    name, notes = grid.sources[0].name, reading_lines(grid, turn.language)
+    notes[0] = f"{short(name)}: {notes[0]}" if name else notes[0]
+    return notes + [f"⚠ {short(each, 400)}" for each in warnings(grid, turn.language)]
 
 
 def present(turn: Turn, grid: Grid, title: str, opening: str = "") -> list[Reply]:
@@ -128,7 +134,8 @@ def present(turn: Turn, grid: Grid, title: str, opening: str = "") -> list[Reply
         raise Refusal("grid.nothing_left")
     editable = not grid.publication
     lines = [*filter(None, [opening]), f"{title} · {status(grid, turn.language)}", *_notes(turn, grid)]
-    lines += ["", turn.say("grid.by_objective"), *weight_lines(turn, grid), "", *group_lines(turn, grid)]
+    lines += ["", turn.say("grid.by_objective", count=len(grid.weighted)), *weight_lines(turn, grid)]
+    lines += ["", *group_lines(turn, grid)]
     if editable and len(grid.sections) > 1:
         heaviest = sorted(grid.sections, key=lambda section: -section.tenths)[:_SECTIONS_AT_FIRST]
         lines += ["", turn.say("grid.top_sections")]
@@ -139,12 +146,28 @@ def present(turn: Turn, grid: Grid, title: str, opening: str = "") -> list[Reply
         ]
     lines += ["", turn.say("grid.ask_me", code=grid.rows[0].criterion.code)]
     buttons = ["sections", "edit", "publish"] if editable else ["sections"]
+    buttons += ["other_aims"] if outside(grid) else []
     buttons += ["export"] if turn.roles & CLIENT else []
     picture = File(f"{turn.say('tender.grid_file')}.png", chart(grid, title, turn.language))
     return [
         Reply(turn.say("grid.chart"), file=picture, private=editable),
         answer_about(turn, grid, lines, *buttons),
     ]
+
+
+def store_edit(turn: Turn, edit: Edit) -> tuple[Grid, str, int]:
+    """Inside a transaction. Gives the new grid, what was done, and the change."""
+    edit = replace(edit, by=turn.person.name, on=turn.today)
+    grid = settle(draft(turn), edit)
+    did = short(described(grid, edit, turn.language), 300)
+    made = turn.record("edit", did)
+    turn.store.grids.add_edit(made, edit)
+    return grid, did, made
+
+
+def edited(turn: Turn, edit: Edit) -> Reply:
+    grid, did, made = store_edit(turn, edit)
+    return changed(turn, [did, "", *weight_lines(turn, grid)], made)
 
 
 def changed(turn: Turn, lines: list[str], change: int) -> Reply:

@@ -1,15 +1,19 @@
 """The objectives that a project uses, and the scorer that goes with them."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from bot.conversation.display import short
-from bot.conversation.shared import grids
+from bot.conversation.shared import agreed, grids
 from bot.conversation.turn import Turn
 from engine.grid.criteria import built_in, list_key
 from engine.grid.editing import settle
 from engine.grid.model import Criterion
-from engine.grid.scoring import Labeller, score_brief
+from engine.grid.scoring import score_brief
 from engine.refusal import Refusal
+
+if TYPE_CHECKING:
+    from engine.grid.project_scorer import ProjectScorer
 
 
 def for_new_brief(turn: Turn) -> tuple[Criterion, ...]:
@@ -26,18 +30,19 @@ def learned(turn: Turn, criteria: Sequence[Criterion]) -> bytes | None:
     return turn.store.grids.scorer(turn.chosen.id, list_key(criteria)) if turn.chosen else None
 
 
-def scorer(turn: Turn, criteria: tuple[Criterion, ...]) -> Labeller:
+def scorer(turn: Turn, criteria: tuple[Criterion, ...]) -> "ProjectScorer":
+    from engine.grid.lessons import taught_among
+
     stored = learned(turn, criteria)
-    if criteria == built_in() and not stored:
-        return turn.workshop.loaded.scorer
-    return turn.workshop.loaded.project_scorer(criteria, stored)
+    taught = taught_among(agreed.in_project(turn, criteria), stored) if stored else None
+    return turn.workshop.loaded.project_scorer(criteria, taught)
 
 
 def listed(turn: Turn, criteria: Sequence[Criterion]) -> list[str]:
     return [f"{each.code} {short(each.name[turn.language], 60)}" for each in criteria]
 
 
-def rescoring(turn: Turn, labeller: Labeller) -> Callable[[int], list[str]]:
+def rescoring(turn: Turn, labeller: "ProjectScorer") -> Callable[[int], list[str]]:
     """Scores the draft now. What it returns stores the result under a change, and gives the new weights."""
     before, report = grids.draft(turn).briefs, turn.reporter("briefs.scoring", seconds=10)
     after = [score_brief(brief, labeller, report) for brief in before]

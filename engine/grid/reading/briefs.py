@@ -2,10 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
 from pathlib import PurePath
 
-from engine.grid.model import Brief, Evidence, Sentence, Source
+from engine.grid.model import Brief, Sentence, Source
 from engine.grid.reading.limits import check
 from engine.grid.reading.lines import Line, with_headings, without_contents
 from engine.grid.reading.prose import PARAGRAPH, paragraph_odds
@@ -27,10 +26,6 @@ _OTHER_FORMATS = (
     b"<?xml",
 )
 _MARKDOWN, _SHEETS = (".md", ".markdown"), (".csv", ".tsv", ".xer", ".xml", ".mpx")
-_SCHOOL = re.compile(
-    r"(?i)\b(?:scuol|scolastic|alunn|student|didattic|docent|insegna|pedagog|apprendim|aul[ae]\b|school|pupil"
-    r"|classroom|teach|learning)"
-)
 
 
 def _is_pdf(data: bytes) -> bool:
@@ -42,10 +37,15 @@ def _is_word(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04") and b"word/document" in data and archive.is_document(data)
 
 
+def _is_odt(data: bytes) -> bool:
+    """The format puts its type first in the zip, and does not compress it."""
+    return data.startswith(b"PK\x03\x04") and b"mimetypeapplication/vnd.oasis.opendocument.text" in data[:200]
+
+
 def is_brief(data: bytes, name: str) -> bool:
     """A document or prose, rather than a schedule or a list of tasks."""
     suffix = PurePath(name).suffix.lower()
-    if _is_pdf(data) or _is_word(data) or suffix in (*_MARKDOWN, ".doc", ".odt", ".rtf"):
+    if _is_pdf(data) or _is_word(data) or _is_odt(data) or suffix in (*_MARKDOWN, ".doc", ".odt", ".rtf"):
         return True
     if suffix in _SHEETS or data.startswith(_OTHER_FORMATS):
         return False
@@ -63,10 +63,11 @@ def read_brief(data: bytes, name: str) -> Brief:
         from engine.grid.reading.pdf import read_pdf
 
         lines, pages, scanned = read_pdf(data, name)
-    elif _is_word(data):
+    elif _is_word(data) or _is_odt(data):
+        from engine.grid.reading.odt import read_odt
         from engine.grid.reading.word import read_word
 
-        lines = read_word(data)
+        lines = read_odt(data) if _is_odt(data) else read_word(data)
         check("characters", sum(len(line.text) for line in lines))
     else:
         text = _decoded(data, name)
@@ -112,7 +113,3 @@ def _brief(source: Source, lines: list[Line]) -> Brief:
     if not sentences:
         raise Refusal("briefs.no_sentences")
     return Brief(source, tuple(headings), tuple(sentences))
-
-
-def about_a_school(sentences: Sequence[Sentence | Evidence]) -> bool:
-    return sum(bool(_SCHOOL.search(each.text)) for each in sentences) >= 0.08 * len(sentences)

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from engine.grid.reading.abbreviations import abbreviated
+
 BULLET = re.compile(r"(?:[•▪◦●○■□►➢✓·\ue000-\uf8ff]\s*|(?:[-*–—o]|\(?[a-z]\)|[a-z]\.|\(?\d{1,2}\))\s+)")
 NUMBERED = re.compile(
     r"(?:(?i:art\.?|articolo|capitolo|chapter|parte|sezione|section)\s+)?(\d{1,2}(?:\.\d{1,2})*)[.)]?\s+(?:[-–]\s+)?(?=[A-ZÀ-Ý])"
@@ -15,7 +17,7 @@ _PAGE_NUMBER = re.compile(
 _CONTENTS = re.compile(r"(?i)(?:indice(?: generale)?|sommario|(?:table of )?contents|index):?")
 _LEADER = re.compile(r"(?:[._·] ?){4}\s?\d{1,3}$")
 _ENTRY = re.compile(r"(?<![Aa]rt\.)[\s.](\d{1,3})$")
-_EDGE, _LONGEST_HEADING = 3, 110
+_EDGE, _LONGEST_HEADING, _LONGEST_ROW = 3, 110, 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,14 @@ class Line:
     listed: bool = False  # it opens an item of a list
     cell: bool = False  # it is a table's cell, or a paragraph in one
     height: int = 0  # on its page, where that is known
+    row: bool = False  # it is a table's whole row, and one sentence
+
+
+def as_row(cells: Sequence[str], page: int | None = None, height: int = 0) -> Line | None:
+    """None for a table that only frames running text."""
+    filled = list(filter(None, cells))
+    is_row = len(filled) > 1 and sum(map(len, filled)) <= _LONGEST_ROW
+    return Line(" – ".join(filled), page, gap=True, cell=True, height=height, row=True) if is_row else None
 
 
 def without_margins(pages: Sequence[Sequence[Line]]) -> list[Line]:
@@ -77,7 +87,10 @@ def with_headings(lines: Sequence[Line]) -> list[Line]:
     for position, line in enumerate(lines):
         before = marked[-1] if marked else Line(".")
         after = lines[position + 1] if position + 1 < len(lines) else None
-        alone = line.gap or before.heading or before.page != line.page or before.text.endswith(".")
+        # After "n." comes a law's number, and not a section's.
+        runs_on = before.text.endswith(".") and abbreviated(before.text[-30:-1]) and not line.gap
+        ended = before.page != line.page or before.text.endswith(".")
+        alone = line.gap or before.heading or (ended and not runs_on)
         if depths[position] is None:
             looks = line.text.isupper() and not shouting and not re.search(r"€|\d{3}", line.text)
         else:  # numbered like its neighbour, it is an item of a list

@@ -7,23 +7,17 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from engine.grid.model import Sentence
+from engine.grid.reading.abbreviations import abbreviated
 from engine.grid.reading.lines import BULLET, NUMBERED, Line
 
-_ABBREVIATIONS = frozenset(
-    """all approx arch art artt avv c ca cap cd cfr ch co cod comm d dec del delib det dlgs doc dott dpr
-    dr eg es fg fig geom ie incl ing l lett lgs loc max min mod mr mrs n nn no nr p pag pagg par pp prof prot
-    reg ref rif s sec sez sig spett ss st tab tav tel v vd vol vs""".split()
-)
 _LEADS_ON = re.compile(
     r"(?i)(?:[,'’(]|\b(?:a|ad|al|all[aeo]|ai|agli|and|at|by|che|con|da|dal|dall[aeo]|de[il]|degli|dell[aeo]|di"
     r"|e|ed|for|from|gli|i|il|in|l[aeo]|nel|nell[aeo]|o|of|on|or|per|su|sul|sull[aeo]|the|to|tra|un|un[ao]|with))$"
 )
 _STOP = re.compile(r"[.!?…][\"”»)]? (?=[\"“«(]?[A-ZÀ-Ý])")
-_LAST_WORD = re.compile(r"[\w.]*$")
-_INITIALS = re.compile(r"(?:[A-Za-z]{1,3}\.)+[A-Za-z]{1,4}|[A-Z]")
-_CLOSING_INITIALS = frozenset({"s.m.i", "ss.mm.ii"})
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b-\u200f\ufeff\ufffe\uffff\ud800-\udfff]")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_WORD = re.compile(r"[^\W\d]{2,}")
 _WIDEST_WRAP = 160
 
 
@@ -46,13 +40,18 @@ def sentences_in(lines: Sequence[Line]) -> tuple[list[str], list[Sentence]]:
         if first.heading:
             headings.append(" ".join(line.text for line in paragraph)[:200])
             continue
+        if first.row:
+            sentences += (
+                [Sentence(first.text, first.page, len(headings) - 1)] if _WORD.search(first.text) else []
+            )
+            continue
         parts = [_run_on(line.text, after.text, compounds) for line, after in pairwise(paragraph)]
         parts.append(paragraph[-1].text)
         text, ends = "".join(parts), list(accumulate(map(len, parts)))
         marker = BULLET.match(text) or re.match(r"\d{1,2}(?:\.\d{1,2})*\.\s+", text)
         for start, end in pairwise([marker.end() if marker else 0, *_stops(text), len(text)]):
             said = text[start:end].strip()
-            if len(re.findall(r"[^\W\d]{2,}", said)) >= (1 if marker or first.listed else 2):
+            if len(_WORD.findall(said)) >= (1 if marker or first.listed else 2):
                 sentences.append(Sentence(said, paragraph[bisect_right(ends, start)].page, len(headings) - 1))
     return headings, sentences
 
@@ -71,11 +70,13 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _continues(before: Line, line: Line, width: int) -> bool:
+    if before.row:
+        return False
     if before.heading or line.heading:
         wraps = not line.gap and line.page == before.page and not NUMBERED.match(line.text)
         return before.heading and line.heading and wraps
     tail = before.text[-30:]
-    open_ended = bool(_LEADS_ON.search(tail)) or (tail.endswith(".") and _abbreviated(tail[:-1]))
+    open_ended = bool(_LEADS_ON.search(tail)) or (tail.endswith(".") and abbreviated(tail[:-1]))
     # "o" is Word's second-level bullet, and Italian for "or".
     bullet = BULLET.match(line.text) and (not line.text.startswith("o ") or tail.endswith((":", ";", ".")))
     if line.listed or line.cell or (bullet and not (open_ended and line.text[0].isalnum())):
@@ -100,14 +101,5 @@ def _stops(text: str) -> list[int]:
     return [
         stop.end()
         for stop in _STOP.finditer(text)
-        if not (stop[0] == ". " and _abbreviated(text[max(stop.start() - 30, 0) : stop.start()]))
+        if not (stop[0] == ". " and abbreviated(text[max(stop.start() - 30, 0) : stop.start()]))
     ]
-
-
-def _abbreviated(text: str) -> bool:
-    """Whether a full stop after this text belongs to its last word."""
-    found = _LAST_WORD.search(text)
-    word = found[0] if found else ""
-    if word.lower() in _CLOSING_INITIALS or re.search(r"(?i)\b(?:class[e]?|zona|tipo|allegato) [A-Z]$", text):
-        return False
-    return word.lower() in _ABBREVIATIONS or bool(_INITIALS.fullmatch(word))

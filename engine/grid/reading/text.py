@@ -6,7 +6,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from engine.grid.reading.lines import Line, without_margins
+from engine.grid.reading.lines import Line, as_row, without_margins
 from engine.grid.reading.sentences import clean
 
 
@@ -25,14 +25,20 @@ def _lines(text: str, page: int | None) -> list[Line]:
 
 def read_markdown(text: str) -> list[Line]:
     lines: list[Line] = []
+    row_start, cells = 0, list[str]()
     tokens = MarkdownIt("commonmark").enable("table").parse(text)
     for position, token in enumerate(tokens):
-        if token.type in ("code_block", "fence"):  # in a brief, quoted or indented prose
+        if token.type == "tr_open":
+            row_start, cells = len(lines), []
+        elif token.type == "tr_close" and (row := as_row(cells)):
+            lines[row_start:] = [row]
+        elif token.type in ("code_block", "fence"):  # in a brief, quoted or indented prose
             lines += _lines(token.content, None)
         elif token.type == "inline" and not re.fullmatch(r"\[[^\]]*\]\(#[^)]*\)", token.content):
             opened = {each.type for each in tokens[max(position - 2, 0) : position]}
             listed, cell = "list_item_open" in opened, bool(opened & {"td_open", "th_open"})
-            parts = filter(None, map(clean, "".join(map(_written, token.children or ())).split("\n")))
+            parts = list(filter(None, map(clean, "".join(map(_written, token.children or ())).split("\n"))))
+            cells += [" ".join(parts)] if cell else []
             heading = "heading_open" in opened
             lines += [
                 Line(part, None, heading, not n, listed and not n, cell and not n)

@@ -3,6 +3,8 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import docx
@@ -11,7 +13,7 @@ from docx.oxml.ns import qn
 from lxml import etree
 
 from engine.grid.reading.limits import check
-from engine.grid.reading.lines import Line, may_be_heading
+from engine.grid.reading.lines import Line, as_row, may_be_heading
 from engine.grid.reading.sentences import clean
 from engine.plans.limits import MEGABYTE
 from engine.refusal import Refusal
@@ -46,14 +48,17 @@ def read_word(data: bytes) -> list[Line]:
     etree.strip_elements(body, *_COPIES)
     check("lines", body.xpath("count(.//w:p)"))
     paged, page, lines = next(body.iter(_PAGE), None) is not None, 1, []
+    rows, last_row = _rows(body), None
     for paragraph in body.iter(_P):
         own = [e for e in paragraph.iter(_T, _PAGE, *_SPACES) if next(e.iterancestors(_P)) is paragraph]
-        text = "".join(e.text or "" if e.tag == _T else _SPACES.get(e.tag, "") for e in own)
-        tags = [e.tag for e in own]
+        text, tags = _text(own), [e.tag for e in own]
         starts = page + tags[: tags.index(_T) if _T in tags else 0].count(_PAGE)
         page += tags.count(_PAGE)
         style = styles.get(paragraph.style, "")
-        if (parts := list(filter(None, map(clean, text.split("\n"))))) and not style.startswith("toc"):
+        if row := rows.get(paragraph):
+            lines += [] if row is last_row else [replace(row, page=starts if paged else None)]
+            last_row = row
+        elif (parts := list(filter(None, map(clean, text.split("\n"))))) and not style.startswith("toc"):
             listed = style.startswith("list") or _has(paragraph, "numPr")
             cell = paragraph.getparent().tag == qn("w:tc")
             styled = style.startswith(("heading", "title")) or _has(paragraph, "outlineLvl[@w:val<9]")
@@ -65,6 +70,23 @@ def read_word(data: bytes) -> list[Line]:
                 for n, part in enumerate(parts)
             ]
     return lines
+
+
+def _rows(body: Any) -> dict[Any, Line]:
+    """For each paragraph of a table's row, that row. A row that holds a table is only a frame."""
+    rows: dict[Any, Line] = {}
+    for row in body.xpath(".//w:tr[not(.//w:tbl)]"):
+        cells = [
+            " ".join(_text(each.iter(_T, *_SPACES)) for each in cell.iter(_P))
+            for cell in row.iter(qn("w:tc"))
+        ]
+        if line := as_row(list(map(clean, cells))):
+            rows |= dict.fromkeys(row.iter(_P), line)
+    return rows
+
+
+def _text(elements: Iterable[Any]) -> str:
+    return "".join(each.text or "" if each.tag == _T else _SPACES.get(each.tag, "") for each in elements)
 
 
 def _has(paragraph: Any, setting: str) -> bool:

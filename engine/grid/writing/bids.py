@@ -56,7 +56,7 @@ class _Sheets:
     def write_settings(self) -> None:
         self._ranking.write_string("A1", self._say("ranking_help"))
         settings = {
-            "set_rescaling": (0, {"validate": "list", "source": [0, 1, 2]}),
+            "set_rescaling": (None, {"validate": "list", "source": [0, 1, 2]}),
             "set_threshold": (0, {"validate": "decimal", "criteria": ">=", "value": 0}),
             "set_when": (
                 self._say("before"),
@@ -119,7 +119,7 @@ class _Sheets:
             "F": f'IF(H{n}="","",IF(H{n}=0,{incomplete},IF({below},{excluded},{passed})))',
             # Nobody is ranked while a bid is half scored, as the rescaling may still move.
             "G": f'IF(OR(I{n}="",COUNT({whole})>SUM({whole})),"",RANK(I{n},{admitted}))',
-            "H": f'IF(COUNTA({marks})=0,"",IF({valid}={size}*$B$7,1,0))',
+            "H": f'IF(COUNTA({marks})=0,"",IF(AND({valid}={size}*$B$7,COUNT($B$3)=1),1,0))',
             "I": f'IF(F{n}={passed},E{n},"")',
         }
         self._ranking.write_string(f"A{n}", self._say("bid_number", number=bid + 1), self._entry)

@@ -11,10 +11,10 @@ from reportlab.lib.units import cm
 from reportlab.platypus import Image, Paragraph, SimpleDocTemplate, Table
 
 from engine.documents.fonts import BOLD, FONT
-from engine.grid.model import Grid
-from engine.grid.weights import TENTHS, by_group, shown
+from engine.grid.model import Evidence, Grid
 from engine.grid.writing.chart import BLUE, chart
-from engine.grid.writing.wording import evidence_for, place, record, status
+from engine.grid.writing.table import criteria_table
+from engine.grid.writing.wording import emphasised, evidence_for, method, place, record, status
 from prompts.catalog import Language, say
 
 _QUOTES = 2
@@ -31,7 +31,7 @@ def _text(text: str, style: ParagraphStyle = _BODY) -> Paragraph:
 
 def grid_pdf(grid: Grid, title: str, language: Language) -> bytes:
     def said(key: str, style: ParagraphStyle = _BODY) -> Paragraph:
-        return _text(say(f"tender.{key}", language, total=grid.total, sentences=len(grid.evidence)), style)
+        return _text(say(f"tender.{key}", language, total=grid.total), style)
 
     def footer(canvas: Any, page: Any) -> None:
         canvas.setFont(FONT, 7.5)
@@ -41,7 +41,8 @@ def grid_pdf(grid: Grid, title: str, language: Language) -> bytes:
     story = [said("grid_title", _TITLE), _text(title, _STRONG), _text(status(grid, language)), said("intro")]
     story.append(Image(io.BytesIO(chart(grid, title, language)), 15 * cm, 19 * cm, kind="proportional"))
     story += [said("criteria_title", ParagraphStyle("over_table", _HEADING, keepWithNext=False))]
-    story += [_table(grid, language), said("method_title", _HEADING), said("method")]
+    story += [_table(grid, language), said("about_sentences")]
+    story += [said("method_title", _HEADING), _text(method(grid, language))]
     for heading, lines in record(grid, language):
         story += [_text(heading, _STRONG), *(_text(line, _QUOTE) for line in lines)]
     story.append(said("quotes_title", _HEADING))
@@ -49,7 +50,7 @@ def grid_pdf(grid: Grid, title: str, language: Language) -> bytes:
         if quotes := evidence_for(grid, row)[:_QUOTES]:
             story.append(_text(f"{row.criterion.code} {row.criterion.name[language]}", _STRONG))
             story += [
-                _text(f"“{textwrap.shorten(each.text, 600)}” ({place(grid, each, language)})", _QUOTE)
+                _text(f"“{textwrap.shorten(each.text, 600)}” ({_about(grid, each, language)})", _QUOTE)
                 for each, _ in quotes
             ]
     saved = io.BytesIO()
@@ -59,25 +60,20 @@ def grid_pdf(grid: Grid, title: str, language: Language) -> bytes:
     return saved.getvalue()
 
 
+def _about(grid: Grid, sentence: Evidence, language: Language) -> str:
+    return "; ".join(filter(None, (place(grid, sentence, language), emphasised(sentence, language))))
+
+
 def _table(grid: Grid, language: Language) -> Table:
-    cells: list[list[Any]] = [
-        [say(f"tender.{key}", language) for key in ("code", "criterion", "weight", "points")]
-    ]
-    shaded = [0]
-    for group, rows in by_group(grid, language).items():
-        shaded.append(len(cells))
-        tenths, points = sum(row.tenths for row in rows), sum(row.points for row in rows)
-        cells.append(["", _text(group, _STRONG), shown(tenths, language), points])
-        for row in rows:
-            each = row.criterion
-            first, *merged = (_text(part.description[language], _QUOTE) for part in row.parts)
-            about = [_text(each.name[language]), first]
-            cells.append(
-                [_text(each.code.replace("+", " + ")), about, shown(row.tenths, language), row.points]
-            )
-            cells += [["", description, "", ""] for description in merged]  # a row cannot span pages
-    shaded.append(len(cells))
-    cells.append(["", say("tender.total", language), shown(TENTHS, language), grid.total])
+    cells, shaded = list[list[Any]](), []
+    for printed in criteria_table(grid, language):
+        if printed.is_heading:
+            shaded.append(len(cells))
+            cells.append([printed.code, _text(printed.name, _STRONG), *printed.figures])
+        else:
+            descriptions = [_text(each, _QUOTE) for each in printed.descriptions]
+            cells.append([_text(printed.code), [_text(printed.name), *descriptions[:1]], *printed.figures])
+            cells += [["", each, "", "", ""] for each in descriptions[1:]]  # a row cannot span pages
     style: list[Any] = [
         ("FONT", (0, 0), (-1, -1), FONT, 9),
         ("ALIGN", (2, 0), (-1, -1), "RIGHT"),
@@ -87,4 +83,4 @@ def _table(grid: Grid, language: Language) -> Table:
         *(("FONT", (0, row), (-1, row), BOLD, 9) for row in shaded),
         *(("NOSPLIT", (0, row), (-1, row + 1)) for row in shaded[1:-1]),
     ]
-    return Table(cells, [1.8 * cm, 11.2 * cm, 2 * cm, 1.6 * cm], style=style, repeatRows=1)
+    return Table(cells, [1.8 * cm, 9.9 * cm, 1.6 * cm, 1.8 * cm, 1.5 * cm], style=style, repeatRows=1)

@@ -12,11 +12,11 @@ from docx.shared import Cm, Pt
 
 from engine.grid.model import Grid
 from engine.grid.reading.sentences import clean
-from engine.grid.weights import by_group, shown
-from engine.grid.writing.wording import status
+from engine.grid.writing.table import criteria_table
+from engine.grid.writing.wording import rounding, status, warnings
 from prompts.catalog import say
 
-_WIDTHS = (Cm(2), Cm(11.2), Cm(2), Cm(1.8))
+_WIDTHS = (Cm(1.8), Cm(9.9), Cm(1.5), Cm(2.2), Cm(1.6))
 
 
 def criteria_document(grid: Grid, title: str) -> bytes:
@@ -38,35 +38,26 @@ def criteria_document(grid: Grid, title: str) -> bytes:
     for column, width in zip(table.columns, _WIDTHS, strict=True):
         column.width = width
 
-    def add_row(*texts: str, description: str = "", shaded: bool = False) -> None:
+    for printed in criteria_table(grid, "it"):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+        texts = printed.code, printed.name, *printed.figures
         for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]
-            paragraph.add_run(text).bold = shaded or column == 1
+            paragraph.add_run(text).bold = printed.is_heading or column == 1
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if column > 1 else None
-            paragraph.paragraph_format.keep_with_next = shaded
-            if shaded:
+            paragraph.paragraph_format.keep_with_next = printed.is_heading
+            if printed.is_heading:
                 fill = OxmlElement("w:shd", {qn("w:val"): "clear", qn("w:fill"): "E3EBF3"})
                 cell._tc.get_or_add_tcPr().append(fill)
-        if description:
+        for description in printed.descriptions:
             row.cells[1].add_paragraph(description)
-
-    add_row(*map(italian, ("code", "criterion", "weight", "points")), shaded=True)
     table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
-    for group, rows in by_group(grid, "it").items():
-        tenths, points = sum(row.tenths for row in rows), sum(row.points for row in rows)
-        add_row("", group, shown(tenths, "it"), str(points), shaded=True)
-        for row in rows:
-            criterion = row.criterion
-            cells = (
-                criterion.code.replace("+", " + "),
-                criterion.name["it"],
-                shown(row.tenths, "it"),
-                str(row.points),
-            )
-            add_row(*cells, description=criterion.description["it"])
-    add_row("", italian("total"), shown(1000, "it"), str(grid.total), shaded=True)
+    document.add_paragraph(" ".join([italian("about_sentences"), *rounding(grid, "it")]))
+    if notes := warnings(grid, "it"):
+        document.add_heading(italian("warnings"), 2)
+        for note in notes:
+            document.add_paragraph(clean(note), "List Bullet")
     document.add_heading(italian("scoring_title"), 2)
     document.add_paragraph(italian("scoring_method"))
     document.add_paragraph().add_run(italian("scoring_to_fill")).italic = True

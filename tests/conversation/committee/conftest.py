@@ -3,20 +3,13 @@ from types import SimpleNamespace
 import pytest
 
 from bot.messages import Attachment
-from engine.grid.project_scorer import BaseReader
 from tests.support.hospital import BRIEF, OBJECTIVES
 from tests.support.site import Site
 
 
-@pytest.fixture(scope="session")
-def reader(models):
-    return BaseReader(models)
-
-
 @pytest.fixture
-def site(tmp_path, models, reader, monkeypatch):
+def site(tmp_path, models):
     """A tender has no schedule, so the matcher is not loaded."""
-    monkeypatch.setattr("engine.grid.project_scorer.BaseReader", lambda _: reader)
     return Site(tmp_path, SimpleNamespace(store=models))
 
 

@@ -8,7 +8,8 @@ from engine.consensus.model import Agenda, Mark
 from engine.grid.criteria import list_key
 from engine.grid.project_scorer import ProjectScorer
 from engine.grid.reading.objective_sheet import read_criteria
-from tests.support.hospital import OBJECTIVES, SENTENCES, filled
+from engine.grid.scorer import Scorer
+from tests.support.hospital import OBJECTIVES, SENTENCES, filled, to_publish
 
 CRITERIA = read_criteria(OBJECTIVES.encode())
 
@@ -19,7 +20,7 @@ def by_sheet(member, send, answer=lambda row: (SENTENCES[row[2]], None)):
 
 def test_labels_stay_sealed_and_the_agreed_set_retrains_the_draft_only(site, cleo, members, send):
     mia, noor, otto = members
-    cleo.press(cleo.one("publish"), "Yes")
+    cleo.press(to_publish(cleo), "Yes")
     published = mia.say("grid")[-1].text
     assert [each.chat for each in cleo.say("labels")] == ["Cleo", "Mia", "Noor", "Otto"]
     by_sheet(mia, send)
@@ -32,19 +33,22 @@ def test_labels_stay_sealed_and_the_agreed_set_retrains_the_draft_only(site, cle
     heard = otto.say("labels")
     while sentence := re.match(r"\d+/14 “(.*)”", heard[0].text):
         heard = otto.say(SENTENCES[sentence[1]].lower())
-    shown = {each.chat: each for each in heard if "kappa" in each.text}
+    shown = {each.chat: each for each in heard if "Their agreement" in each.text}
     assert shown.keys() == {"Cleo", "Mia", "Noor", "Otto"}
     assert "13 of 14" in shown["Mia"].text and "Noor: H.2 – secret" in shown["Mia"].text
     assert "no longer change" in noor.one("undo").text
 
     [settled] = cleo.press(shown["Cleo"], "Settle by majority")
+    assert "H.3 Energy (6 sentences)" in cleo.say("grid")[-1].text
     assert "and kept" in cleo.press(settled, "Retrain")[0].text
-    assert "untrained" not in cleo.say("grid")[-1].text and mia.say("grid")[-1].text == published
+    assert "rough guide" not in cleo.say("grid")[-1].text and mia.say("grid")[-1].text == published
     assert "H.3 Energy" in cleo.one("paragraph The nurses deserve a staff room for breaks.").text
     assert len(load(site.store.grids.scorer(1, list_key(CRITERIA)))["lessons"]) == 14
     assert "not kept" in cleo.one("retrain").text
     cleo.one("undo")
-    assert cleo.say("grid")[-1].text == published
+    assert (
+        "rough guide" in cleo.say("grid")[-1].text and "H.3 Energy (6 sentences)" in cleo.say("grid")[-1].text
+    )
 
 
 def test_an_answer_is_corrected_and_a_round_closed_early(site, cleo, members, send):
@@ -80,10 +84,10 @@ def test_nothing_of_a_round_is_said_or_taken_in_a_group(site, cleo, members, sen
     assert "cancelled" in send(members[0], "labels.xlsx", sheet)[0].text
 
 
-def test_twins_are_not_both_put_to_the_committee(reader):
+def test_twins_are_not_both_put_to_the_committee(models):
     twins = [f"Nurses shall have a staff lounge for their {word}." for word in ("breaks", "pauses", "rests")]
     others = list(SENTENCES)[:8:3]
-    chosen = ProjectScorer(CRITERIA, reader).to_label([*twins, *others], {others[0]: ["H.1"]}, 3)
+    chosen = ProjectScorer(CRITERIA, Scorer.load(models)).to_label([*twins, *others], {others[0]: ["H.1"]}, 3)
     assert set(chosen) - set(twins) == set(others[1:])
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.grid.codes import leading_codes
-from tests.support.hospital import OBJECTIVES
+from tests.support.hospital import OBJECTIVES, to_publish
 from tests.support.site import SMALL
 
 RENAMED = "Our aims;;\n\nCodice;Nome;Descrizione\nPulizia;Igiene;Superfici facili da disinfettare.\n"
@@ -10,14 +10,14 @@ RENAMED += "H.1;Energia;Pannelli solari ed energia rinnovabile.\n"
 
 def test_own_objectives_work_at_once_and_are_marked_untrained(cleo):
     grid = cleo.say("grid")[-1].text
-    assert "untrained" in grid and "H.2 Patient privacy" in grid and "school" not in grid
+    assert "rough guide" in grid and "H.2 Patient privacy" in grid and "school" not in grid
     pasted = cleo.one("All the worktops must be smooth, so that they are simple to disinfect.").text
-    assert "H.1 Infection control" in pasted and "untrained" in pasted
+    assert "H.1 Infection control" in pasted and "rough guide" in pasted
 
 
 def test_another_list_rescores_the_draft_but_no_published_grid(cleo, send):
     cleo.one("pin H.1 50% our priority")
-    cleo.press(cleo.one("publish"), "Yes")
+    cleo.press(to_publish(cleo), "Yes")
     published = cleo.say("grid v1")[-1].text
     [adopted] = send(cleo, "new.csv", RENAMED)
     assert "no longer apply" in adopted.text and "H.1 Energia" in adopted.text and "📌" not in adopted.text

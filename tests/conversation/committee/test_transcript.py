@@ -41,7 +41,7 @@ def test_a_whole_tender(home):
 
         talk(cleo, "", "(?s)3 objectives.*Untrained", file=("aims.csv", OBJECTIVES.encode()))
         talk(cleo, "", ".", file=("wing.md", BRIEF.encode()))
-        hear(cleo, "(?s)untrained.*H.2 Patient privacy")
+        hear(cleo, "(?s)rough guide.*H.2 Patient privacy")
 
         talk(cleo, "/labels", "asked Mia, Noor, Ugo")
         mia.press(hear(mia, "14 sentences"), "Workbook")
@@ -56,7 +56,7 @@ def test_a_whole_tender(home):
         while sentence := re.match(r"\d+/14 “(.*)”", asked.text):
             asked = talk(ugo, SENTENCES[sentence[1]], "/14|Mancavi solo tu")
         for person in (cleo, mia, noor, ugo):
-            hear(person, r"(?s)Fleiss.* 0[.,]9.*Noor: H.1 H.2 H.3 – it serves all")
+            hear(person, r"(?s)(agreement|accordo).* 0[.,]9.*Noor: H.1 H.2 H.3 – it serves all")
         cleo.press(talk(cleo, "settle majority", "Every sentence is agreed"), "Retrain")
         hear(cleo, "14 agreed sentences, and kept")
 
@@ -90,7 +90,10 @@ def test_a_whole_tender(home):
             }
             assert not slack.pending(cleo)
             send_back(
-                person, hear(person, "Gamma"), lambda row, given=given: (given[row[1]], None), "unseen|Grazie"
+                person,
+                hear(person, "Gamma"),
+                lambda row, given=given: (given[row[1]], "as drawn"),
+                "unseen|Grazie",
             )
         assert hear(cleo, r"(?s)1\. Beta · 70\.00.*2\. Alfa · 52\.50.*– Gamma · 21\.00").file_name
         for person in (mia, noor, ugo):

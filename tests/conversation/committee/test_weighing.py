@@ -1,5 +1,10 @@
+import re
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 
+from bot.operating.restoring import restore
 from engine.consensus import typed
 from engine.consensus.comparing import above, below, distance, rank_agreement, widest
 from engine.refusal import Refusal
@@ -31,6 +36,28 @@ def test_members_then_the_group_and_only_then_the_tool(site, cleo, members, send
         "Mia – Group: 1.00 · 0 points" in figures.text and "Otto – Group: -1.00 · 50 points" in figures.text
     )
     assert "Group – Tieback: " in figures.text
+
+    assert "client" in mia.one("weights adopt").text
+    assert re.search(r"50.0% · H.1 .*\n30.0% · H.2 .*\n20.0% · H.3", cleo.one("weights adopt").text)
+    assert "62.5% · H.1" in cleo.one("drop H.3").text
+
+
+def test_an_export_leaves_out_sealed_answers_and_says_so(site, cleo, members, tmp_path):
+    cleo.say("weights new")
+    members[0].one("weights H.1 31337 H.2 1")
+    exported = site.admin.say("project export")[-1]
+    assert "sealed answers" in exported.text
+    with ZipFile(BytesIO(exported.file.content)) as archive:
+        assert not any(b"31337" in archive.read(name) for name in archive.namelist())
+    (tmp_path / "export.zip").write_bytes(exported.file.content)
+    (tmp_path / "empty").mkdir()
+    assert restore(tmp_path / "export.zip", tmp_path / "empty").lacks_sealed_answers
+
+    for member in members[1:]:
+        member.say("weights H.1 1")
+    exported = site.admin.say("project export")[-1]
+    assert "sealed" not in exported.text
+    assert b"31337" in ZipFile(BytesIO(exported.file.content)).read("restore/project.db")
 
 
 def test_measures_of_difference():

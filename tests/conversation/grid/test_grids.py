@@ -6,12 +6,13 @@ from bot.demo.tour import BRIEF, demo_file
 from bot.messages import Attachment
 from engine.grid.scorer import Scorer
 from tests.grid.samples import typeset
+from tests.support.hospital import to_publish
 from tests.support.site import SMALL, Site
 
 FLEXIBLE = "Le aule dovranno essere flessibili e riconfigurabili grazie a pareti mobili."
 BUDGET = "L'importo dei lavori è di € 900.000 ai sensi dell'art. 14 del D.Lgs. 36/2023."
 SOLAR = "Il tetto ospiterà pannelli fotovoltaici che producano energia rinnovabile."
-DOUBTFUL = "nuovi serramenti isolanti per le aule della scuola"
+DOUBTFUL = "ampie vetrate sul giardino per tutte le aule"
 
 
 @pytest.fixture(scope="module")
@@ -46,18 +47,18 @@ def carlo(tender):
 
 
 def weights(reply):
-    found = re.findall(r"(?m)^(\d+)[.,](\d)%(?: · \d+ \w+)? · ([A-Z]\.\d\S*) ", reply.text)
+    found = re.findall(r"(?m)^(\d+)[.,](\d)%(?: · [\d.,]+ \w+)? · ([A-Z]\.\d\S*) ", reply.text)
     return {code: int(whole + tenth) for whole, tenth, code in found}
 
 
 def publish(client):
-    return client.press(client.one("publish"), "Yes")[0]
+    return client.press(to_publish(client), "Yes")[0]
 
 
 def test_a_wrapped_paste_needs_no_project(empty_site):
     reply = empty_site.admin.one(f"{FLEXIBLE} {BUDGET}".replace("flessibili e", "flessi-\nbili\ne"))
     assert f"1. “{FLEXIBLE}”\n     O.1 Spatial flexibility · " in reply.text
-    assert f"2. “{BUDGET}”\n     no objective" in reply.text
+    assert f"2. “{BUDGET}”\n     not counted: norms, costs or procedure" in reply.text
     assert sum(weights(reply).values()) == 1000 and not empty_site.store.projects.all()
     [added] = empty_site.admin.press(reply, "Add to the grid")
     assert weights(added) == weights(reply) == weights(empty_site.admin.say("grid")[1])
@@ -95,7 +96,7 @@ def test_the_first_brief_starts_a_project_and_its_weights_add_up(empty_site):
 
 def test_a_brief_of_another_kind_is_flagged_and_can_be_undone(cleo):
     before = weights(cleo.one("drop P.1"))
-    _, reply = send(cleo, "ospedale.txt", f"{SOLAR} Il reparto avrà venti camere di degenza.".encode())
+    _, reply, _ = send(cleo, "ospedale.txt", f"{SOLAR} Il reparto avrà venti camere di degenza.".encode())
     assert "does not look like a school" in reply.text and "new draft" in reply.text
     cleo.one("undo")
     assert weights(cleo.say("grid")[1]) == before
@@ -112,6 +113,9 @@ def test_a_brief_of_another_kind_is_flagged_and_can_be_undone(cleo):
         ("perché L.1?", {"L.1"}),
         ("perché il verde pesa così poco?", {"E.2"}),
         ("why air quality", {"F.2"}),
+        ("quanto pesa la sostenibilità ambientale?", {"M.1", "M.2", "M.3", "M.4"}),
+        ("quanto vale il gruppo F?", {"F.1", "F.2"}),
+        ("pesa più il verde o la manutenzione?", {"E.2", "G.1"}),
     ],
 )
 def test_plain_questions(cleo, question, codes):
@@ -132,7 +136,9 @@ def test_the_client_revises_and_each_edit_can_be_undone(cleo):
     assert weights(cleo.one("fissa L.1 al 25,5% priorità della giunta"))["L.1"] == 255
     assert "O.1+O.2 Flexibility" in cleo.one("merge O.1 and O.2 as Flexibility").text
     assert weights(cleo.one("add criterion ISO 19650 model 5%: shared data"))["X.1"] == 50
-    assert sum(map(int, re.findall(r"(\d+) points? · [A-Z]\.", cleo.one("total 70").text))) == 70
+    assert sum(
+        map(float, re.findall(r"([\d.]+) points? · [A-Z]\.", cleo.one("total 70").text))
+    ) == pytest.approx(70)
     assert "20.0% · 14 points · A.1" in cleo.one("pin A.1 14 points as agreed").text
     for _ in range(7):
         cleo.one("undo")
@@ -154,10 +160,10 @@ def test_a_published_grid_never_changes(tender, cleo, carlo):
 
 
 def test_only_what_was_shown_is_published(tender, cleo):
-    asked = cleo.one("publish")
+    asked = to_publish(cleo)
     tender.admin.one("drop L.1")
     assert "did not publish" in cleo.press(asked, "Yes")[0].text
-    cleo.one("publish")
+    to_publish(cleo)
     cleo.one("top 3")
     cleo.one("ok")
     assert not tender.store.grids.versions(1)
