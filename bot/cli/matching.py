@@ -13,6 +13,7 @@ from bot.cli.shared import (
     Encoding,
     Json,
     Member,
+    PercentScale,
     Pipeline,
     ProjectName,
     Sheet,
@@ -30,6 +31,7 @@ def inspect(
     project: ProjectName = None,
     date_order: DateOrder = None,
     decimal_mark: DecimalMark = None,
+    percent_scale: PercentScale = None,
     sheet: Sheet = None,
     task_column: TaskColumn = None,
     member: Member = None,
@@ -41,11 +43,14 @@ def inspect(
     from bot.channels.inert import inert
     from bot.conversation.display import summary
     from engine.plans.model import Schedule
+    from engine.plans.omissions import told
 
-    options = {"date_order": date_order, "sheet": sheet, "task_column": task_column, "member": member}
-    plan = shared.read(file, encoding=encoding, project=project, decimal_mark=decimal_mark, **options)
+    spelling = {"date_order": date_order, "decimal_mark": decimal_mark, "percent_scale": percent_scale}
+    layout = {"sheet": sheet, "task_column": task_column, "member": member}
+    plan = shared.read(file, encoding=encoding, project=project, **spelling, **layout)
     if as_json:
-        shared.print_json(TypeAdapter(type(plan)).dump_python(plan, mode="json"))
+        read = TypeAdapter(type(plan)).dump_python(plan, mode="json")
+        shared.print_json(read | {"warnings": told(plan.warnings, "en")})
     elif isinstance(plan, Schedule):
         print(inert(summary(plan, "en")))
     else:
@@ -54,6 +59,7 @@ def inspect(
             for t in plan.tasks
         )
         shared.print_table(("Row", "Task", "Context", "Start", "Finish", "%", ""), rows)
+        shared.print_warnings(told(plan.warnings, "en"))
 
 
 def match(
@@ -65,6 +71,7 @@ def match(
     project: ProjectName = None,
     date_order: DateOrder = None,
     decimal_mark: DecimalMark = None,
+    percent_scale: PercentScale = None,
     sheet: Sheet = None,
     task_column: TaskColumn = None,
     as_json: Json = False,
@@ -72,20 +79,13 @@ def match(
     """Rank the schedule's activities for every task of a look-ahead."""
     from engine.matching.model import PIPELINES, queries_of
     from engine.plans.model import Lookahead
+    from engine.plans.omissions import told
 
     if pipeline not in (None, "default", *PIPELINES):
         raise Refusal("command.unknown_pipeline", name=pipeline, names=", ".join(PIPELINES))
-    master = shared.read_schedule(
-        schedule, encoding=encoding, project=project, date_order=date_order, decimal_mark=decimal_mark
-    )
-    plan = shared.read(
-        lookahead,
-        expect="lookahead",
-        date_order=date_order,
-        decimal_mark=decimal_mark,
-        sheet=sheet,
-        task_column=task_column,
-    )
+    spelling = {"date_order": date_order, "decimal_mark": decimal_mark, "percent_scale": percent_scale}
+    master = shared.read_schedule(schedule, encoding=encoding, project=project, **spelling)
+    plan = shared.read(lookahead, expect="lookahead", sheet=sheet, task_column=task_column, **spelling)
     if not isinstance(plan, Lookahead):
         raise Refusal("command.not_a_lookahead", path=lookahead)
     examples, queries = shared.read_examples(links, master) if links else [], queries_of(plan, master)
@@ -115,8 +115,10 @@ def match(
         }
         for task, found in zip(plan.tasks, matches, strict=True)
     ]
+    warnings = told((*master.warnings, *plan.warnings), "en")
     if as_json:
-        return shared.print_json({"tasks": tasks})
+        return shared.print_json({"tasks": tasks, "warnings": warnings})
+    shared.print_warnings(warnings)
     rows = (
         (
             *(("", "") if rank else (task.text, found.verdict)),
@@ -139,12 +141,12 @@ def suggest(
     project: ProjectName = None,
     date_order: DateOrder = None,
     decimal_mark: DecimalMark = None,
+    percent_scale: PercentScale = None,
     as_json: Json = False,
 ) -> None:
     """Draft look-ahead tasks for some activities."""
-    master = shared.read_schedule(
-        schedule, encoding=encoding, project=project, date_order=date_order, decimal_mark=decimal_mark
-    )
+    spelling = {"date_order": date_order, "decimal_mark": decimal_mark, "percent_scale": percent_scale}
+    master = shared.read_schedule(schedule, encoding=encoding, project=project, **spelling)
     by_id = {activity.id.casefold(): activity for activity in master.activities}
     if unknown := [each for each in ids if each.casefold() not in by_id]:
         raise Refusal("command.unknown_id", id=unknown[0], path=schedule)

@@ -31,6 +31,9 @@ DateOrder = Annotated[
     Literal["day_first", "month_first"] | None, typer.Option(help="Where the dates do not tell.")
 ]
 DecimalMark = Annotated[Literal["comma", "point"] | None, typer.Option(help="Where the numbers do not tell.")]
+PercentScale = Annotated[
+    Literal["fractions", "percents"] | None, typer.Option(help="Where a percent column has only 1 and 0.")
+]
 Sheet = Annotated[str | None, typer.Option(help="Which sheet of a workbook.")]
 TaskColumn = Annotated[str | None, typer.Option(help="The heading or letter of the column of tasks.")]
 Member = Annotated[str | None, typer.Option(help="Which file of a zip.")]
@@ -112,6 +115,13 @@ def one_line(refusal: Refusal) -> str:
     from bot.channels.inert import inert
 
     return " ".join(inert(str(refusal)).split())
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    from bot.channels.inert import inert
+
+    for each in warnings:
+        print(f"⚠ {inert(each)}")
 
 
 def print_json(value: dict[str, Any]) -> None:

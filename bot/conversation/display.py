@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.documents.formats import day
-from engine.plans.model import Activity, Schedule
+from engine.plans.model import Activity, Lookahead, Schedule
+from engine.plans.omissions import told
 from prompts.catalog import Language, say
 
 _PATH_WIDTH = 64
@@ -64,4 +65,8 @@ def summary(schedule: Schedule, language: Language) -> str:
     if schedule.other_projects:
         others = short(", ".join(schedule.other_projects), 200)
         lines.append(say("schedules.other_projects", language, projects=others))
-    return "\n".join(lines)
+    return "\n".join([*lines, *warning_lines(schedule, language)])
+
+
+def warning_lines(plan: Schedule | Lookahead, language: Language) -> list[str]:
+    return [f"⚠ {each}" for each in told(plan.warnings, language)]

@@ -8,10 +8,24 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 
 from engine.plans.limits import MEGABYTE, check
+from engine.plans.mpp import SUFFIXES
 from engine.plans.refusals import Ambiguity, NotAPlan
 from engine.refusal import Refusal
 
-_PLANS = {".xer", ".xml", ".mpp", ".mpx", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv"}
+_PLANS = {
+    ".xer",
+    ".xml",
+    ".mpp",
+    ".mpx",
+    ".xlsx",
+    ".xlsm",
+    ".xlsb",
+    ".xls",
+    ".ods",
+    ".csv",
+    ".tsv",
+    *SUFFIXES,
+}
 
 
 def is_document(data: bytes) -> bool:

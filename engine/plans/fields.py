@@ -8,7 +8,8 @@ from datetime import date, time
 from engine.plans.model import Calendar
 from engine.refusal import Refusal
 
-_CLOCK = re.compile(r"[ T]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
+_DAY = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?!\d)")  # P6 may leave out a leading zero
+_CLOCK = re.compile(r"[\d-]{8,10}[ T]([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?")
 
 
 def number(text: str | None) -> float | None:
@@ -28,14 +29,15 @@ def day(text: str | None) -> date | None:
     if not text or text.isspace():
         return None
     try:
-        return date.fromisoformat(text.strip()[:10])
+        found = _DAY.match(text.strip())
+        return date(*map(int, found.groups())) if found else date.fromisoformat(text.strip()[:10])
     except ValueError:
         raise Refusal("files.bad_field", value=text[:40]) from None
 
 
 def time_of_day(text: str | None) -> time | None:
     """The time after a date. An odd one is no reason to refuse a schedule, so it counts as none."""
-    found = _CLOCK.match((text or "").strip(), 10)
+    found = _CLOCK.match((text or "").strip())
     return time(int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
 
 

@@ -9,6 +9,7 @@ LIMITS = {
     "unzipped": 256,  # megabytes
     "members": 2_000,  # files in a zip
     "activities": 100_000,
+    "links": 1_000_000,
     "tasks": 10_000,
     "wbs_depth": 50,
     "rows": 500_000,

@@ -38,6 +38,9 @@ class Calendar:
         return usual + extra - off
 
 
+ELAPSED = Calendar("elapsed", "", tuple(range(7)), 24.0)  # of work that runs round the clock, such as curing
+
+
 @dataclass(frozen=True, slots=True)
 class Relation:
     predecessor: str  # an activity's key
@@ -76,6 +79,15 @@ class Activity:
     unrounded_remaining_days: float | None = field(default=None, compare=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Omission:
+    """One kind of thing that was skipped, or could not be read."""
+
+    kind: str
+    count: int
+    examples: tuple[str, ...]
+
+
 @dataclass(frozen=True, slots=True, weakref_slot=True)
 class Schedule:
     name: str
@@ -86,6 +98,7 @@ class Schedule:
     format: Format = "sheet"
     calendars: tuple[Calendar, ...] = ()
     data_time: time | None = None  # the time of day on the data date
+    warnings: tuple[Omission, ...] = field(default=(), compare=False)
 
     @property
     def first_open_day(self) -> date | None:
@@ -126,6 +139,7 @@ class Lookahead:
     tasks: tuple[PlannedTask, ...]
     sheet: str = ""
     task_column: str = ""  # its heading
+    warnings: tuple[Omission, ...] = field(default=(), compare=False)
 
     def cites(self, schedule: Schedule) -> bool:
         """Whether the tasks' `activity_id`s are ids of this schedule, rather than cost codes or counters."""
@@ -159,6 +173,7 @@ class ReadOptions:
     expect: Literal["schedule", "lookahead"] | None = None
     date_order: Literal["day_first", "month_first"] | None = None
     decimal_mark: Literal["point", "comma"] | None = None
+    percent_scale: Literal["fractions", "percents"] | None = None
     sheet: str | None = None
     task_column: str | None = None  # a heading or a column's letter
     member: str | None = None  # a file within a zip

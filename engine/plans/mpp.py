@@ -1,11 +1,12 @@
-"""MS Project's own formats (.mpp, .mpx), which MPXJ turns into XML in a Java process of its own."""
+"""MS Project's own formats and other programs', which MPXJ turns into XML in a Java process of its own."""
 
+import re
 import shutil
 import subprocess
 import tempfile
 from dataclasses import replace
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from engine.plans.limits import MEGABYTE, check
 from engine.plans.model import ReadOptions, Schedule
@@ -13,6 +14,29 @@ from engine.plans.msproject import read_msproject
 from engine.refusal import Refusal
 
 _SECONDS = 180
+_COMPOUND = b"\xd0\xcf\x11\xe0"
+# MPX, ProjectLibre, and the XML of GanttProject, Planner and Phoenix.
+_SIGNS = re.compile(rb"MPX[,;]|\xac\xed\x00\x05|(?:\xef\xbb\xbf)?\s*(?:<\?[^>]*>\s*)?<project[\s>]|PPX!!!!")
+# These are databases or have no sign of their own, so they go by the file's name.
+SUFFIXES = {
+    ".pp",
+    ".ppx",
+    ".pod",
+    ".gan",
+    ".planner",
+    ".fts",
+    ".sp",
+    ".cdpx",
+    ".cdpz",
+    ".gnt",
+    ".sdef",
+    ".pep",
+}
+
+
+def is_for_mpxj(data: bytes, name: str) -> bool:
+    is_mpp = data.startswith(_COMPOUND) and b"MSProject.MP" in data
+    return is_mpp or bool(_SIGNS.match(data[:1000])) or PurePath(name).suffix.lower() in SUFFIXES
 
 
 def read_mpp(data: bytes) -> Schedule:
@@ -20,6 +44,8 @@ def read_mpp(data: bytes) -> Schedule:
 
 
 def convert_to_xml(data: bytes) -> bytes:
+    if b"<!DOCTYPE" in data or b"<!ENTITY" in data:
+        raise Refusal("files.xml_entities")
     java, package = shutil.which("java"), find_spec("mpxj")
     if not java or not package or not package.origin:
         raise Refusal("files.mpp_needs_java")

@@ -9,8 +9,10 @@ from xml.etree.ElementTree import Element
 from engine.plans.fields import calendar, day, day_length, in_days, number, time_of_day
 from engine.plans.limits import check
 from engine.plans.markup import parse, words
-from engine.plans.model import Activity, Calendar, ReadOptions, Relation, RelationKind, Schedule
-from engine.plans.outline import leaves
+from engine.plans.model import ELAPSED, Activity, Calendar, ReadOptions, Relation, RelationKind, Schedule
+from engine.plans.omissions import Omissions
+from engine.plans.outline import leaves, leaves_under
+from engine.plans.summary_links import handed_down
 from engine.refusal import Refusal
 
 _TAGS = """Name Title StatusDate MinutesPerDay CalendarUID Tasks Task UID ID IsNull Summary Milestone
@@ -19,49 +21,72 @@ _TAGS = """Name Title StatusDate MinutesPerDay CalendarUID Tasks Task UID ID IsN
     Calendar BaseCalendarUID WeekDays WeekDay DayType DayWorking TimePeriod FromDate ToDate Exceptions
     Exception Period Occurrences ExtendedAttributes ExtendedAttribute FieldID FieldName Alias Value Values
     ValueID Description OutlineCodes OutlineCode Resources Resource Assignments Assignment TaskUID
-    ResourceUID"""
+    ResourceUID Active ExternalTask CrossProject DurationFormat"""
 _DURATION = re.compile(r"-?P(?:([\d.]+)D)?T?(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?")
 _RELATIONS: dict[str, RelationKind] = {"0": "FF", "1": "FS", "2": "SF", "3": "SS"}
+ELAPSED_FORMATS = {"4", "6", "8", "10", "12", "20", "36", "38", "40", "42", "44", "52"}
 _PERCENT_LAGS = {"19", "20", "51", "52"}
 _TENTHS_OF_A_MINUTE = 600  # in an hour
 
 
 def read_msproject(data: bytes, options: ReadOptions) -> Schedule:
-    root = parse(data, set(_TAGS.split()), options.encoding)
-    tasks = [task for task in root.iterfind("Tasks/Task") if not _flag(task, "IsNull")]
-    own = next((task for task in tasks if task.findtext("UID") == "0"), None)  # the project's summary row
-    tasks = [task for task in tasks if task is not own and (words(task, "Name") or _flag(task, "Summary"))]
+    root, omitted = parse(data, set(_TAGS.split()), options.encoding), Omissions()
+    own = root.find("Tasks/Task[UID='0']")  # the project's summary row
+    tasks = live_tasks(root, omitted)
     outline = [(number(task.findtext("OutlineLevel")) or 0, words(task, "Name")) for task in tasks]
-    found = [(tasks[at], wbs) for at, wbs in leaves(outline) if not _flag(tasks[at], "Summary")]
+    found = [(tasks[at], wbs) for at, wbs in leaves(outline) if not flag(tasks[at], "Summary")]
     check("activities", len(found))
     if not found:
         raise Refusal("files.no_activities")
-    project = _Project(root, [task for task, _ in found])
+    project = _Project(root, [task for task, _ in found], tasks, omitted)
     activities = [project.activity(task, wbs) for task, wbs in found]
     if not _slack_is_believable([task for task, _ in found]):
         activities = [
             replace(activity, float_days=project.float_from_dates(task))
             for activity, (task, _) in zip(activities, found, strict=True)
         ]
+    under = {
+        key_of(tasks[at]): [key_of(tasks[leaf]) for leaf in below if not flag(tasks[leaf], "Summary")]
+        for at, below in leaves_under([depth for depth, _ in outline]).items()
+    }
+    activities = handed_down(activities, under, {key: project.links(project.rows[key]) for key in under})
     used = {activity.calendar for activity in activities}
     return Schedule(
         name=words(root, "Title") or words(root if own is None else own, "Name"),
         activities=tuple(activities),
         data_date=_day(root, "StatusDate"),
         format="msproject_xml",
-        calendars=tuple(each for each in project.calendars.values() if each.key in used),
+        calendars=tuple(each for each in (*project.calendars.values(), ELAPSED) if each.key in used),
         data_time=time_of_day(root.findtext("StatusDate")),
+        warnings=omitted.counted(),
     )
+
+
+def live_tasks(root: Element, omitted: Omissions) -> list[Element]:
+    """Work and its summaries, without blank rows or the project's own."""
+    tasks = []
+    for task in root.iterfind("Tasks/Task"):
+        if flag(task, "IsNull") or task.findtext("UID") == "0":
+            continue
+        if task.findtext("Active") in ("0", "false"):
+            omitted.note("inactive", words(task, "Name"))
+        elif flag(task, "ExternalTask"):
+            omitted.note("external", words(task, "Name"))
+        elif words(task, "Name") or flag(task, "Summary"):
+            tasks.append(task)
+        else:
+            omitted.note("nameless", f"ID {words(task, 'ID')}")
+    return tasks
 
 
 class _Project:
     """What a task refers to elsewhere in the file."""
 
-    def __init__(self, root: Element, tasks: list[Element]) -> None:
+    def __init__(self, root: Element, tasks: list[Element], rows: list[Element], omitted: Omissions) -> None:
+        self.rows, self._omitted = {key_of(row): row for row in rows}, omitted  # summaries too
         self.hours = day_length((number(root.findtext("MinutesPerDay")) or 0) / 60)
         self.default_calendar = words(root, "CalendarUID")
-        self.tasks = {_key(task): task for task in tasks}
-        if len(self.tasks) < len(tasks) or "" in self.tasks:
+        if len(self.rows) < len(rows) or "" in self.rows:
             raise Refusal("files.damaged")
         self.ids_are_unique = len({words(task, "ID") for task in tasks} - {""}) == len(tasks)
         elements = {words(each, "UID"): each for each in root.iterfind("Calendars/Calendar")}
@@ -89,15 +114,12 @@ class _Project:
             (each for each in task.iterfind("Baseline") if words(each, "Number") == "0"), Element("")
         )
         slack, cost = number(task.findtext("TotalSlack")), number(task.findtext("Cost"))
-        links = (
-            link for link in task.iterfind("PredecessorLink") if words(link, "PredecessorUID") in self.tasks
-        )
         return Activity(
-            key=_key(task),
-            id=words(task, "ID") if self.ids_are_unique else _key(task),
+            key=key_of(task),
+            id=words(task, "ID") if self.ids_are_unique else key_of(task),
             name=words(task, "Name"),
             wbs=wbs,
-            kind="milestone" if _flag(task, "Milestone") else "task",
+            kind="milestone" if flag(task, "Milestone") else "task",
             status="complete" if percent == 100 else "in_progress" if percent or began else "not_started",
             start=began or _day(task, "Start"),
             finish=ended or _day(task, "Finish"),
@@ -111,31 +133,45 @@ class _Project:
             remaining_days=self._days(task, "RemainingDuration"),
             float_days=None if slack is None else in_days(slack / _TENTHS_OF_A_MINUTE, self.hours),
             calendar=self._calendar(task).key or None,
-            predecessors=tuple(map(self._relation, links)),
+            predecessors=self.links(task),
             cost=cost / 100 if cost else None,  # written in cents
-            codes=(*self._codes(task), *self.resources.get(_key(task), ())),
+            codes=(*self._codes(task), *self.resources.get(key_of(task), ())),
             wbs_code=words(task, "WBS"),
             actual_start_time=time_of_day(task.findtext("ActualStart")),
             actual_finish_time=time_of_day(task.findtext("ActualFinish")),
         )
+
+    def links(self, task: Element) -> tuple[Relation, ...]:
+        relations = []
+        for link in task.iterfind("PredecessorLink"):
+            if words(link, "PredecessorUID") in self.rows and not flag(link, "CrossProject"):
+                relations.append(self._relation(link))
+            else:
+                self._omitted.note("outside_links", words(task, "Name"))
+        return tuple(relations)
 
     def float_from_dates(self, task: Element) -> float | None:
         finish, late = _day(task, "Finish"), _day(task, "LateFinish")
         return float(self._calendar(task).days_between(finish, late)) if finish and late else None
 
     def _calendar(self, task: Element) -> Calendar:
+        if words(task, "DurationFormat") in ELAPSED_FORMATS:
+            return ELAPSED
         own = self.calendars.get(words(task, "CalendarUID"))
         return own or self.calendars.get(self.default_calendar) or Calendar("")
 
     def _days(self, task: Element, tag: str) -> float | None:
-        return in_days(hours_in(task.findtext(tag)), self.hours)
+        return in_days(hours_in(task.findtext(tag)), self._day_in(words(task, "DurationFormat")))
+
+    def _day_in(self, unit: str) -> float:
+        return ELAPSED.hours_per_day if unit in ELAPSED_FORMATS else self.hours
 
     def _relation(self, link: Element) -> Relation:
         before, lag = words(link, "PredecessorUID"), number(link.findtext("LinkLag")) or 0
         if words(link, "LagFormat") in _PERCENT_LAGS:
-            days = (self._days(self.tasks[before], "Duration") or 0) * lag / 100
+            days = (self._days(self.rows[before], "Duration") or 0) * lag / 100
         else:
-            days = lag / _TENTHS_OF_A_MINUTE / self.hours
+            days = lag / _TENTHS_OF_A_MINUTE / self._day_in(words(link, "LagFormat"))
         return Relation(before, _RELATIONS.get(words(link, "Type"), "FS"), round(days, 4))
 
     def _codes(self, task: Element) -> list[tuple[str, str]]:
@@ -157,11 +193,11 @@ def hours_in(text: str | None) -> float | None:
     return 24 * days + hours + minutes / 60 + seconds / 3600
 
 
-def _key(task: Element) -> str:
+def key_of(task: Element) -> str:
     return words(task, "UID") or words(task, "ID")
 
 
-def _flag(element: Element, tag: str) -> bool:
+def flag(element: Element, tag: str) -> bool:
     return element.findtext(tag) in ("1", "true")
 
 
@@ -192,14 +228,14 @@ def _calendar(key: str, elements: dict[str, Element], hours: float) -> Calendar:
         days = element.findall("WeekDays/WeekDay")
         for each in days:
             if kind := int(number(each.findtext("DayType")) or 0):
-                week[(kind - 2) % 7] = _flag(each, "DayWorking")  # Sunday is 1
+                week[(kind - 2) % 7] = flag(each, "DayWorking")  # Sunday is 1
         spent = 0
         for each in days + element.findall("Exceptions/Exception"):
             first, last = _day(each, "TimePeriod/FromDate"), _day(each, "TimePeriod/ToDate")
             if first and last:
                 dates = exception_days(each, first, last)
                 check("exceptions", (spent := spent + len(dates)) / 2)  # The file lists each twice.
-                exceptions |= dict.fromkeys(dates, _flag(each, "DayWorking"))
+                exceptions |= dict.fromkeys(dates, flag(each, "DayWorking"))
     return calendar(key, words(own, "Name"), (each for each in week if week[each]), hours, exceptions)
 
 

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from engine.plans.model import Activity, Standing
+from engine.plans.msproject import ELAPSED_FORMATS
 from engine.plans.msproject_hours import ROUND_THE_CLOCK, WorkingHours
 from engine.plans.msproject_record import TICK, ZERO, Record, in_ticks
-
-_ELAPSED_FORMATS = {"4", "6", "8", "10", "12", "20", "36", "38", "40", "42", "44", "52"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +90,7 @@ class Plan:
 
     def __init__(self, task: Record, calendar: WorkingHours, working_day: timedelta) -> None:
         self._calendar, self._day = calendar, working_day
-        self._hours = ROUND_THE_CLOCK if task.text("DurationFormat") in _ELAPSED_FORMATS else calendar
+        self._hours = ROUND_THE_CLOCK if task.text("DurationFormat") in ELAPSED_FORMATS else calendar
         self._manual, self._remaining = task.flag("Manual"), task.length("RemainingDuration")
         self._start = task.moment("ActualStart") or task.moment("Start")
         self._finish = task.moment("ActualFinish") or task.moment("Finish")

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from lxml import etree
 
 from engine.plans.fields import day_length
-from engine.plans.model import Activity, ReadOptions, Standing
+from engine.plans.model import ELAPSED, Activity, ReadOptions, Standing
 from engine.plans.msproject import read_msproject
 from engine.plans.msproject_assignments import Assignments
 from engine.plans.msproject_course import Course, Plan, whole_percent, write_dates
@@ -40,7 +40,8 @@ def with_progress(
         if values == old:
             continue
         try:
-            plan = Plan(task, calendars.hours(task.text("CalendarUID")), working_day)
+            day = timedelta(1) if activity.calendar == ELAPSED.key else working_day
+            plan = Plan(task, calendars.hours(task.text("CalendarUID")), day)
             if course := plan.course(activity, values, through):
                 _update(task, course)
                 assignments.follow(task, plan, course, lowered=values.percent < old.percent)
@@ -74,6 +75,6 @@ def _update(task: Record, course: Course) -> None:
 def _read_back(written: bytes, changed: Sequence[tuple[Activity, Standing]]) -> None:
     read = {activity.key: activity for activity in read_msproject(written, ReadOptions("utf-8")).activities}
     for activity, values in changed:
-        back = Standing.of(read[activity.key])
+        back = Standing.of(read.get(activity.key, activity))
         if (_percent(back), back.start, back.finish) != (_percent(values), values.start, values.finish):
             raise Refusal("export.not_read_back", id=activity.id)

@@ -17,6 +17,7 @@ from engine.plans.model import (
     Schedule,
     Status,
 )
+from engine.plans.omissions import Omissions
 from engine.plans.refusals import Ambiguity
 from engine.plans.text import tidy
 from engine.refusal import Refusal
@@ -56,7 +57,11 @@ def build_schedule(
     own_calendars = {row["task_id"]: calendars.get(row["clndr_id"] or project["clndr_id"]) for row in tasks}
     hours = {key: (each or Calendar("")).hours_per_day for key, each in own_calendars.items()}
     branches = _Branches(tables["PROJWBS"], project)
-    relations, costs, codes = _relations(tables, ids, hours), _costs(tables), _codes(tables)
+    omitted = Omissions()
+    relations, costs, codes = _relations(tables, ids, hours, omitted), _costs(tables), _codes(tables)
+    for row in tasks:
+        if row["clndr_id"] and not own_calendars[row["task_id"]]:
+            omitted.note("calendars", ids[row["task_id"]])
 
     def activity(row: Row) -> Activity:
         key = row["task_id"]
@@ -115,6 +120,7 @@ def build_schedule(
         format=source,
         calendars=tuple({each.key: each for each in own_calendars.values() if each}.values()),
         data_time=time_of_day(project["last_recalc_date"]),
+        warnings=omitted.counted(),
     )
 
 
@@ -200,13 +206,18 @@ def _percent(row: Row, percent_type: PercentType | None, status: Status) -> floa
     return min(max(100 * done / whole, 0.0), 100.0) if whole > 0 else 0.0
 
 
-def _relations(tables: Tables, ids: dict[str, str], hours: dict[str, float]) -> dict[str, list[Relation]]:
+def _relations(
+    tables: Tables, ids: dict[str, str], hours: dict[str, float], omitted: Omissions
+) -> dict[str, list[Relation]]:
     relations = defaultdict(list)
     for row in tables["TASKPRED"]:
-        if (before := row["pred_task_id"]) in ids:
+        before, after = row["pred_task_id"], row["task_id"]
+        if (before in ids) != (after in ids):
+            omitted.note("outside_links", ids.get(before) or ids[after])
+        elif before in ids:
             lag = in_days(number(row["lag_hr_cnt"]), hours[before]) or 0.0
             kind = _RELATIONS.get(row["pred_type"][:5], "FS")
-            relations[row["task_id"]].append(Relation(ids[before], kind, lag))
+            relations[after].append(Relation(ids[before], kind, lag))
     return relations
 
 

@@ -9,15 +9,16 @@ from pathlib import PurePath
 from engine.plans import archive
 from engine.plans.limits import MEGABYTE, check
 from engine.plans.model import Lookahead, ReadOptions, Schedule
-from engine.plans.mpp import read_mpp
+from engine.plans.mpp import is_for_mpxj, read_mpp
 from engine.plans.msproject import read_msproject
 from engine.plans.p6_xml import read_p6_xml
 from engine.plans.refusals import Ambiguity, NotAPlan
 from engine.plans.sheets.cells import Sheet
 from engine.plans.sheets.delimited import read_delimited
 from engine.plans.sheets.plans import links_in, plan_in
+from engine.plans.sheets.raw_tables import raw_tables
 from engine.plans.sheets.workbook import read_workbook
-from engine.plans.xer import read_xer
+from engine.plans.xer import read_xer, schedule_from
 from engine.refusal import Refusal
 
 _ZIP = b"PK\x03\x04"
@@ -44,13 +45,15 @@ class SentFile:
     def plan(self, options: ReadOptions) -> Schedule | Lookahead:
         """`options` are the file's own, perhaps with more said about its layout."""
         data, name = self._content
-        title, read = PurePath(name).stem, _reader_of_schedules(data)
+        title, read = PurePath(name).stem, _reader_of_schedules(data, name)
         if read and options.expect == "lookahead":
             raise Refusal("files.not_a_lookahead")
         if read:
             plan: Schedule | Lookahead = read(data, options)
         elif isinstance(self._cells, Refusal):
             raise self._cells
+        elif options.expect != "lookahead" and (tables := raw_tables(self._cells, options)):
+            plan = schedule_from(tables, options)
         else:
             plan = plan_in(self._cells, title, options)
         return replace(plan, name=title) if isinstance(plan, Schedule) and not plan.name else plan
@@ -62,14 +65,14 @@ class SentFile:
     @cached_property
     def _cells(self) -> list[Sheet] | Refusal:
         try:
-            data = self._content[0]
-            return [] if _reader_of_schedules(data) else _read_sheets(data, self._options)
+            data, name = self._content
+            return [] if _reader_of_schedules(data, name) else _read_sheets(data, self._options)
         except Refusal as refusal:
             return refusal
 
 
 def read_plan(data: bytes, name: str = "", options: ReadOptions = _DEFAULTS) -> Schedule | Lookahead:
-    """The schedule or look-ahead in a file. `name` only names a schedule and hints at what a sheet is for.
+    """The schedule or look-ahead in a file. `name` names a schedule, and hints at what the file is.
 
     Raises `NotAPlan` for another kind of file, `Ambiguity` where `options` must say more, else `Refusal`.
     """
@@ -108,18 +111,16 @@ def _read_sheets(data: bytes, options: ReadOptions) -> list[Sheet]:
     raise NotAPlan
 
 
-def _reader_of_schedules(data: bytes) -> Callable[[bytes, ReadOptions], Schedule] | None:
+def _reader_of_schedules(data: bytes, name: str) -> Callable[[bytes, ReadOptions], Schedule] | None:
     opening = _opening(data)
-    if opening.startswith(b"ERMHDR"):
+    if opening.startswith(b"ERMHDR") and not opening.startswith((b"ERMHDR,", b"ERMHDR;")):
         return read_xer
-    if re.match(rb"MPX[,;]", opening) or (data.startswith(_COMPOUND) and b"MSProject.MP" in data):
-        return lambda data, _: read_mpp(data)
     root = _ROOT.search(opening) if opening.startswith(b"<") else None
     if root and root[1] in (b"APIBusinessObjects", b"BusinessObjects"):
         return read_p6_xml
     if root and root[1] == b"Project" and (b"microsoft.com/project" in opening or b"<Tasks" in data):
         return read_msproject
-    return None
+    return (lambda data, _: read_mpp(data)) if is_for_mpxj(data, name) else None
 
 
 def _opening(data: bytes) -> bytes:

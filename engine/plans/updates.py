@@ -1,6 +1,7 @@
 """How one version of a schedule differs from the one before."""
 
-from dataclasses import dataclass
+from collections import defaultdict, deque
+from dataclasses import dataclass, replace
 
 from engine.plans.model import Activity, Schedule
 
@@ -12,6 +13,34 @@ class Update:
     removed: tuple[Activity, ...]
     other_project: bool
     older: bool
+
+
+def with_keys_of(old: Schedule, new: Schedule) -> Schedule:
+    """A sheet's keys may be made of its WBS. An activity that only gains headings keeps its key."""
+    if not old.format == new.format == "sheet":
+        return new
+    known, present = ({activity.key for activity in each.activities} for each in (old, new))
+
+    def place(activity: Activity) -> tuple[str, ...]:
+        return tuple(heading for heading in activity.wbs if not heading.isdigit())
+
+    free = defaultdict[tuple[str, tuple[str, ...]], deque[str]](deque)
+    for activity in old.activities:
+        if activity.key not in present:
+            free[activity.name, place(activity)].append(activity.key)
+    keys = {}
+    for activity in new.activities:
+        is_made_up = activity.key not in known and activity.key != activity.id
+        if is_made_up and (earlier := free[activity.name, place(activity)] or free[activity.name, ()]):
+            keys[activity.key] = earlier.popleft()
+
+    def rekeyed(activity: Activity) -> Activity:
+        links = (
+            replace(e, predecessor=keys.get(e.predecessor, e.predecessor)) for e in activity.predecessors
+        )
+        return replace(activity, key=keys.get(activity.key, activity.key), predecessors=tuple(links))
+
+    return replace(new, activities=tuple(map(rekeyed, new.activities))) if keys else new
 
 
 def compare(old: Schedule, new: Schedule) -> Update:

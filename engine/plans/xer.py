@@ -41,7 +41,10 @@ def read_xer(data: bytes, options: ReadOptions) -> Schedule:
     text = decode(_UNUSED_TABLE.sub(b"", data), options.encoding).rstrip("\x00\x1a \t\r\n")
     if not text.endswith(("\n%E", "\r%E")):
         raise Refusal("files.truncated")
-    tables = _tables(text.replace("\r\n", "\n").replace("\r", "\n"))
+    return schedule_from(_tables(text.replace("\r\n", "\n").replace("\r", "\n")), options)
+
+
+def schedule_from(tables: Tables, options: ReadOptions) -> Schedule:
     rows = {row["clndr_id"]: row for row in tables["CALENDAR"]}
     used = {row["clndr_id"] for row in tables["TASK"] + tables["PROJECT"]} & rows.keys()
     check("calendars", len(used))

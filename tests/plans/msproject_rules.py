@@ -127,7 +127,8 @@ def check_approved(was, task, values):
         if was[tag] and was[tag].date() == day and task["Duration"]:
             assert task[tag] == was[tag]
     assert task["PercentComplete"] == (100 if values.finish else min(round(values.percent), 99))
-    assert task["RemainingDuration"] / 8 == approx(values.remaining, abs=0.011)
+    hours = 24 if task["DurationFormat"] == 8 else 8
+    assert task["RemainingDuration"] / hours == approx(values.remaining, abs=0.011)
 
 
 def check_task(file, task, through):

@@ -71,7 +71,7 @@ def test_slack_written_in_hours_is_taken_from_the_dates():
 
 def test_without_java_the_user_is_told_how_to_save_as_xml(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert "Save As › XML" in str(refusal(MPP))
+    assert "Save it as MS Project XML" in str(refusal(MPP))
 
 
 @needs_mpxj

@@ -147,7 +147,7 @@ def test_work_on_a_day_off_does_not_make_a_milestone():
 
 
 def test_an_elapsed_duration_runs_through_nights_and_days_off():
-    assert exported(office_file(), 7, Standing(0, march(6), None, 9))[0]["Finish"] == march(9, 8)
+    assert exported(office_file(), 7, Standing(0, march(6), None, 3))[0]["Finish"] == march(9, 8)
 
 
 def test_percent_and_days_left_both_hold_where_the_duration_fits_neither():

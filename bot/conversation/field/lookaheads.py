@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Literal
 
-from bot.conversation.display import short, title
+from bot.conversation.display import short, title, warning_lines
 from bot.conversation.field import effects, reports, review
 from bot.conversation.outcome import Job, Later, Outcome
 from bot.conversation.payloads import Undoable
@@ -154,6 +154,7 @@ def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> O
             lines.append(
                 turn.say("lookaheads.unknown_ids", ids=short(", ".join(dict.fromkeys(unknown.values()))))
             )
+        lines += warning_lines(plan, turn.language)
         found = [(tasks[key], match) for key, match in zip(new, matches, strict=True)]
         return _summary(turn, [*lines, *filter(None, [remembered])], len(known), found, recorded)
 

@@ -18,7 +18,7 @@ from bot.runtime.workshop import OpenSchedule
 from engine.documents.formats import day
 from engine.language.words import means
 from engine.plans.model import ReadOptions, Schedule
-from engine.plans.updates import Update, compare
+from engine.plans.updates import Update, compare, with_keys_of
 from storage.questions import Question
 from storage.uploads import Upload
 
@@ -38,6 +38,7 @@ def take(
     turn.require(PLANNER)
     starts_project = confirmed_as == "new" or projects.starts_project(turn)
     current = turn.opened if turn.version and not starts_project else None
+    schedule = with_keys_of(current.schedule, schedule) if current else schedule
     if current and (confirmed_as == "baseline" or means(turn.message.text, "baseline")):
         return baseline.set_baseline(turn, upload.name, schedule)
     update = compare(current.schedule, schedule) if current else None

@@ -35,7 +35,7 @@ _CAPTIONS = {
     "decimal_comma": ("decimal_mark", "comma"),
     "decimal_point": ("decimal_mark", "point"),
 }
-_LAYOUT = ("date_order", "decimal_mark", "sheet", "task_column")  # what stays the same from week to week
+_LAYOUT = ("date_order", "decimal_mark", "percent_scale", "sheet", "task_column")  # the same every week
 
 
 class HowToRead(Payload):

@@ -15,7 +15,7 @@ class Look(NamedTuple):
     fill: str = ""  # blank for none or white; otherwise only good for comparing
     indent: int = 0
     number_format: str = ""
-    error: str = ""  # such as #REF!, where a formula failed; the cell itself is blank
+    error: str = ""  # such as #REF!, or the formula if it has no stored result; the cell itself is blank
 
 
 class Merge(NamedTuple):
@@ -34,6 +34,7 @@ class Sheet:
     rows: list[list[Cell]]
     hidden: bool = False
     hidden_rows: set[int] = field(default_factory=set)
+    groups: dict[int, int] = field(default_factory=dict)  # how deep each grouped row is
     looks: dict[int, dict[int, Look]] = field(default_factory=dict)  # by row, then column
     merges: list[Merge] = field(default_factory=list)
     delimiter: str = ""  # of a CSV file

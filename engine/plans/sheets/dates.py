@@ -1,10 +1,10 @@
 """Dates as people and spreadsheets spell them. Day or month first is decided once, for a whole table."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engine.documents.months import MONTHS_IN_SHEETS
 from engine.plans.refusals import Ambiguity
@@ -24,6 +24,7 @@ WEEKDAYS = _abbreviated(
 )
 _TIME = re.compile(r"(?:[ T,]|(?<=\d)t)\s?\d\d?:\d\d.*|\s\d\d?\.\d\d(?:\.\d\d)?$")
 _FILLERS = {"a", "de", "del", "of", "st", "nd", "rd", "th", "o", "feira"}
+Key = TypeVar("Key")
 _EPOCH = date(1899, 12, 30)
 
 
@@ -94,6 +95,18 @@ def _date(year: str, month: int, day: int, near: date | None) -> date | None:
         return date(number, month, day) if 1904 < number < 2200 else None
     except (ValueError, OverflowError):
         return None
+
+
+def swappable(cells: Mapping[Key, Cell]) -> dict[Key, date]:
+    """The real dates with day and month exchanged, if the cells seem to have been opened in the wrong order.
+
+    A spreadsheet then converts every date up to the 12th, wrongly, and leaves the others as text.
+    """
+    real = {key: cell for key, cell in cells.items() if isinstance(cell, date)}
+    texts = [spelling(cell) for cell in cells.values() if isinstance(cell, str)] if real else []
+    if not texts or any(day.day > 12 for day in real.values()) or not all(t and not all(t) for t in texts):
+        return {}
+    return {key: date(day.year, day.day, day.month) for key, day in real.items() if day.day != day.month}
 
 
 def day_comes_first(

@@ -9,12 +9,14 @@ from itertools import groupby, pairwise
 
 from engine.plans.sheets.cells import Cell, Sheet
 from engine.plans.sheets.dates import MONTHS, WEEKDAYS, spelling
+from engine.plans.sheets.vocabulary import VOCABULARY
 from engine.plans.text import plain
 
 _INITIALS = ("mtwtfss", "mtwrfss", "lmmgvsd", "lmmjvsd", "lmxjvsd", "stqqssd", "23456sd")
 _WRITTEN_DATE = re.compile(
     r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ](?:de )?\w{3,10}[-, ]+(?:de )?\d{4}|\w{3,9}\.? \d\d?,? \d{4}"
 )
+_PERIOD = re.compile(rf"(?:{'|'.join(VOCABULARY['periods']['words'])}) ?(\d{{1,3}})")
 _SHORTEST = 5
 _NO_MARK = {"", "0", "-", "–", ".", "false"}
 
@@ -50,6 +52,9 @@ def find_grid(sheet: Sheet, rows: Sequence[int]) -> DayGrid | None:
     if best := max(dated.values(), key=len):
         headed = [row for row in rows if dated[row] == best][:1] + [*weekdays][:1]
         return DayGrid(dict(best), max(headed + [row for row in numbered if _same_days(numbered[row], best)]))
+    if counted := {row: run for row in rows if (run := _counted_periods(sheet.rows[row]))}:
+        row, columns = next(iter(counted.items()))
+        return DayGrid(dict.fromkeys(columns), max([row, *weekdays][:2]))
     if numbered:
         row, numbers = next(iter(numbered.items()))
         return DayGrid(_place_numbers(numbers, known, anchors), max([row, *weekdays][:2]))
@@ -125,6 +130,19 @@ def _weekdays(cells: list[Cell]) -> dict[int, int]:
             if len(initials) >= _SHORTEST and start >= 0 and not short[columns[0]].isdigit():
                 return {column: (start + step) % len(week) for step, column in enumerate(columns)}
     return {}
+
+
+def _counted_periods(cells: list[Cell]) -> list[int]:
+    """The columns headed "Day 1", "Day 2" and so on, which say nothing of the calendar."""
+    numbers = {
+        column: int(found[1])
+        for column, cell in enumerate(cells)
+        if isinstance(cell, str) and cell and (found := _PERIOD.fullmatch(plain(cell)))
+    }
+    run = _longest_run(numbers)
+    return (
+        run if len(run) >= 3 and all(numbers[one] + 1 == numbers[two] for one, two in pairwise(run)) else []
+    )
 
 
 def _day_numbers(cells: list[Cell]) -> dict[int, int]:

@@ -8,7 +8,7 @@ from engine.plans.sheets.daygrid import DayGrid, find_grid
 from engine.plans.sheets.headings import GUESSED, NAMING, exact_role, role_of
 
 SEARCHED_ROWS = 60
-_SEARCHED_COLUMNS = 200
+_SEARCHED_COLUMNS, _CHART_WITHIN = 200, 8
 TIMING = {"start", "finish", "planned_start", "planned_finish", "week"}
 STRUCTURE = {"wbs", "wbs_name", "wbs_level", "outline_level"}
 
@@ -33,10 +33,22 @@ def find_header(sheet: Sheet) -> Header | None:
     scores = {row: _score(sheet, row) for row in range(min(len(sheet.rows), SEARCHED_ROWS))}
     row = max(scores, key=scores.__getitem__, default=0)
     if not scores.get(row):
-        return None
+        return _of_a_bare_chart(sheet)
     if row and scores[row - 1] and not _names_work(sheet, row):
         row -= 1  # the lower half of stacked headings
     return _read(sheet, row, scores[row])
+
+
+def _of_a_bare_chart(sheet: Sheet) -> Header | None:
+    """Days across the top, and no heading that is known. Work written in the cells makes the rows places."""
+    for row in range(min(len(sheet.rows), _CHART_WITHIN)):
+        if (grid := find_grid(sheet, [row])) and (first := min(grid.days)):
+            grid = find_grid(sheet, range(row, min(row + 2, len(sheet.rows)))) or grid
+            body = range(grid.last_row + 1, min(len(sheet.rows), SEARCHED_ROWS))
+            cells = [cell for each in body for at in grid.days if not is_blank(cell := sheet.cell(each, at))]
+            if 2 * sum(isinstance(c, str) and sum(map(str.isalpha, c)) > 2 for c in cells) > len(cells):
+                return Header(row, body.start, {}, {"area": list(range(first))}, grid, 1)
+    return None
 
 
 def heads_a_plan(sheet: Sheet, header: Header, told: bool) -> bool:

@@ -45,6 +45,7 @@ _ROLES = {
     for rank, heading in enumerate(headings)
 }
 _JOINED = {heading.replace(" ", ""): found for heading, found in _ROLES.items()}
+_PARTS = {word: part for part, words in VOCABULARY["parts"].items() for word in words}
 _LONG = [heading for heading in _JOINED if len(heading) > 7]
 GUESSED = 100  # the rank of a heading that only mentions work
 
@@ -52,6 +53,31 @@ GUESSED = 100  # the rank of a heading that only mentions work
 def exact_role(heading: str) -> tuple[str, int] | None:
     """The role of a heading in the vocabulary, and its rank there."""
     return _JOINED.get(_key(heading).replace(" ", ""))
+
+
+def _composed(words: list[str]) -> str | None:
+    """A heading made of known parts in any order, such as "Início LB" or "Forecast Finish Date"."""
+    parts = {_PARTS.get(word) for word in words} - {"filler"}
+    if None in parts:
+        return None
+    if (
+        len(ends := parts & {"start", "finish"}) == 1
+        and len(parts) <= 2
+        and not parts & {"percent", "progress"}
+    ):
+        when = next(iter(parts - ends), "current")
+        return {"planned": "planned_", "actual": "actual_", "current": ""}.get(when or "", "") + str(
+            ends.pop()
+        )
+    return (
+        "percent" if "progress" in parts and parts <= {"percent", "progress", "actual", "current"} else None
+    )
+
+
+def _either(heading: str) -> str | None:
+    """Two names for a place or a trade, of which one is known."""
+    found = (exact_role(part) for part in re.split(r"/|&| - | (?:and|or|e|y|o) ", heading.lower()))
+    return next((each[0] for each in found if each and each[0] in ("area", "trade")), None)
 
 
 @lru_cache(maxsize=4096)
@@ -62,6 +88,8 @@ def role_of(heading: str) -> tuple[str, int] | None:
         if found := exact_role(form):
             return found
     key = _key(bare)
+    if role := _composed(_key(heading).split()) or _composed(key.split()) or _either(bare):
+        return role, GUESSED // 3
     if _WBS_LEVEL.fullmatch(key):
         return "wbs_level", 0
     if close := process.extractOne(key.replace(" ", ""), _LONG, scorer=fuzz.ratio, score_cutoff=91):

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import pairwise
 
 from engine.plans.limits import check
-from engine.plans.outline import leaves
-from engine.plans.sheets.sections import TOTALS
+from engine.plans.outline import leaves, leaves_under
 from engine.plans.sheets.table import Table, distinct
+from engine.plans.sheets.totals import total_rows
 from engine.plans.text import plain
 
 Paths = dict[int, tuple[str, ...]]
@@ -19,14 +19,19 @@ IDS = ("activity_id", "id")
 
 
 def activity_paths(table: Table) -> Paths:
-    named = [
-        row
-        for row in table.rows
-        if (name := table.sheet.text(row, table.name)) and not _is_total(table, row, name)
-    ]
+    totals = total_rows(table)
+    named = [row for row in table.rows if table.sheet.text(row, table.name) and row not in totals]
     if named and named[0] == table.rows[0]:  # Otherwise the unnamed rows are WBS bands.
         named = sorted({*named, *(row for row in table.rows if _is_nameless_activity(table, row))})
-    ways = (_by_written_path, _by_level, _by_outline_number, _by_bands, _by_indent, _by_wbs_column)
+    ways = (
+        _by_written_path,
+        _by_level,
+        _by_outline_number,
+        _by_grouping,
+        _by_bands,
+        _by_indent,
+        _by_wbs_column,
+    )
     paths = next((found for way in ways if (found := way(table, named))), None) or dict.fromkeys(named, ())
     if not any(paths.values()):
         areas = sorted(table.columns("area"))
@@ -41,16 +46,15 @@ def _is_nameless_activity(table: Table, row: int) -> bool:
     return bool(table.day(row, "start") or table.day(row, "finish"))
 
 
-def _is_total(table: Table, row: int, name: str) -> bool:
-    return "total" in name.lower() and not table.text(row, *IDS) and bool(TOTALS.fullmatch(plain(name)))
-
-
 def _nest(table: Table, depths: dict[int, float], names: dict[int, str] | None = None) -> Paths:
     rows = list(depths)
     outline = [(depths[row], (names or {}).get(row) or table.sheet.text(row, table.name)) for row in rows]
     if outline and outline[0][0] == 0 and all(depth > 0 for depth, _ in outline[1:]):
         outline[0] = (0, "")  # the project's own row
-    return {rows[at]: path for at, path in leaves(outline)}
+    paths = {rows[at]: path for at, path in leaves(outline)}
+    under = leaves_under([depth for depth, _ in outline])
+    table.summaries = {rows[at]: [rows[leaf] for leaf in below] for at, below in under.items()}
+    return paths
 
 
 def _by_written_path(table: Table, rows: list[int]) -> Paths:
@@ -78,21 +82,31 @@ def _by_level(table: Table, rows: list[int]) -> Paths:
     return {}
 
 
+def _spans(table: Table, outer: int, inner: int) -> bool | None:
+    """None where there are no dates to tell by."""
+    ends = ((outer, "start"), (inner, "start"), (inner, "finish"), (outer, "finish"))
+    known = [day for row, end in ends if (day := table.day(row, end))]
+    return known == sorted(known) if len(known) > 1 else None
+
+
 def _is_outline(table: Table, levels: dict[int, float]) -> bool:
     """A "Level" is a floor, unless each row before a deeper one spans it, as a summary does."""
     for one, two in pairwise(levels):
-        if levels[two] > levels[one]:
-            days = [
-                table.day(one, "start"),
-                table.day(two, "start"),
-                table.day(two, "finish"),
-                table.day(one, "finish"),
-            ]
-            known = [day for day in days if day]
-            if levels[two] > levels[one] + 1 or len(known) < 2 or known != sorted(known):
-                return False
+        if levels[two] > levels[one] and (levels[two] > levels[one] + 1 or not _spans(table, one, two)):
+            return False
     first, second = list(levels.values())[:2]
     return second > first
+
+
+def _by_grouping(table: Table, rows: list[int]) -> Paths:
+    """A summary stands above or below its group. Rows that were only folded away have none to span them."""
+    depths = {row: 1.0 + table.sheet.groups.get(row, 0) for row in rows}
+    for ordered in (depths, dict(reversed(depths.items()))):
+        steps = [(one, two) for one, two in pairwise(ordered) if ordered[two] > ordered[one]]
+        is_headed = steps and next(iter(ordered.values())) == min(depths.values())
+        if is_headed and sum(_spans(table, *step) is not False for step in steps) > 0.8 * len(steps):
+            return dict(sorted(_nest(table, ordered).items()))
+    return {}
 
 
 def _by_outline_number(table: Table, rows: list[int]) -> Paths:
@@ -196,7 +210,9 @@ def _by_wbs_column(table: Table, rows: list[int]) -> Paths:
             names.get(".".join(parts[: end + 1])) or parts[end] for end in range(rooted, len(parts))
         )
     if table.column("wbs_name") is None:
-        return {row: paths.get(code, ()) for row, code in codes.items()}
+        # Where each row has a number of its own, the last part numbers the activity and is no heading.
+        end = -1 if numbered and len(written) == len(rows) else None
+        return {row: paths.get(code, ())[:end] for row, code in codes.items()}
     # The sheet names only the levels that hold activities. Its areas stand in for the others.
     found, areas = {}, sorted(table.columns("area"))
     for row, code in codes.items():

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from engine.plans.limits import check
 from engine.plans.model import PlannedTask, Status
+from engine.plans.sheets.audit import audit
 from engine.plans.sheets.daygrid import Marks
 from engine.plans.sheets.headings import NAMING
 from engine.plans.sheets.sections import tasks_with_sections
@@ -27,8 +28,8 @@ def tasks_in(table: Table) -> list[PlannedTask]:
     if table.name is None:
         return list(_takt_tasks(table, marks))
     actuals = _actual_rows(table)
-    folded = set(actuals.values())
-    found = {row: sections for row, sections in tasks_with_sections(table, marks) if row not in folded}
+    found = dict(tasks_with_sections(table, marks, set(actuals.values())))
+    audit(table, found, durations=False)
     labels = _labels(table, list(found))
     tasks = [_task(table, marks, row, distinct((*found[row], *labels[row]))) for row in found]
     return [_with_progress(task, table, marks, actuals.get(task.row - 1)) for task in tasks]

@@ -1,9 +1,10 @@
-"""What a workbook says without values: hidden rows, fills, bold, indents, number formats and merged cells."""
+"""What a workbook says without values: hidden and grouped rows, fills, bold, indents, formats and merges."""
 
 import io
 import posixpath
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import IO
@@ -77,6 +78,8 @@ def _xlsx(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None:
                 row, column = int(element.get("r", row + 2)) - 1, -1
                 if element.get("hidden") in ("1", "true"):
                     sheet.hidden_rows.add(row)
+                if depth := int(element.get("outlineLevel", 0)):
+                    sheet.groups[row] = depth
                 for cell in element:
                     column = (
                         _column(cell.attrib["r"].rstrip("0123456789")) if "r" in cell.attrib else column + 1
@@ -84,7 +87,14 @@ def _xlsx(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None:
                     look = styles.get(cell.get("s", "0"), PLAIN)
                     if cell.get("t") == "e":
                         look = look._replace(error=cell.findtext("{*}v", ""))
+                    elif len(cell) and cell[0].tag.endswith("}f") and _lacks_result(cell):
+                        look = look._replace(error=f"={cell[0].text or '…'}")
                     _set(sheet, row, column, look)
+
+
+def _lacks_result(formula: Element) -> bool:
+    """Programs that write workbooks do not calculate them. An empty text is a result."""
+    return not formula.findtext("{*}v") and formula.get("t") not in ("str", "inlineStr")
 
 
 @cache
@@ -141,6 +151,7 @@ def _xls(data: bytes, sheets: dict[str, Sheet]) -> None:
     for source in book.sheets():
         if sheet := sheets.get(source.name):
             sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden}
+            sheet.groups = {row: d for row, about in source.rowinfo_map.items() if (d := about.outline_level)}
             sheet.merges = [
                 Merge(top, left, below - 1, after - 1) for top, below, left, after in source.merged_cells
             ]
@@ -167,12 +178,18 @@ def _ods(archive: zipfile.ZipFile, sheets: dict[str, Sheet]) -> None:
 
 def _ods_table(table: Element, sheet: Sheet, styles: dict[str, Look]) -> None:
     top = 0
+    depths = Counter(
+        line
+        for group in table.iterfind(".//{*}table-row-group")
+        for line in group.iterfind(".//{*}table-row")
+    )
     for line in table.iterfind(".//{*}table-row"):
         about = _named(line)
         rows = range(top, min(top + int(about.get("number-rows-repeated", 1)), len(sheet.rows)))
         top = rows.stop
         if about.get("visibility", "visible") != "visible":
             sheet.hidden_rows.update(rows)
+        sheet.groups |= dict.fromkeys(rows if line in depths else (), depths[line])
         for row in rows:
             left = 0
             for cell in map(_named, line):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.plans.limits import check
 from engine.plans.model import Lookahead, PlannedTask, ReadOptions, Schedule
+from engine.plans.omissions import Omissions
 from engine.plans.refusals import Ambiguity, NotAPlan
 from engine.plans.sheets.cells import Sheet, column_letter
 from engine.plans.sheets.dates import spelling
@@ -18,19 +19,22 @@ from engine.refusal import Refusal
 
 _SHORT_TERM = re.compile(r"look ?ahead|\b\d* ?(weeks?|weekly|wk|wla|wwp)\b|settiman|semana|last planner|takt")
 _LONG_TERM = re.compile(r"\b(master|baseline|cpm|cronoprogramma|cronograma|maestro|mestre)\b")
-_SAMPLE = 500
+_SAMPLE, _MOST_WEEKS = 500, 12
 
 
 def plan_in(sheets: list[Sheet], title: str, options: ReadOptions) -> Schedule | Lookahead:
-    found = _choose_sheets(sheets, options)
-    tables = [Table(sheet, header, _task_column(sheet, header, options), options) for sheet, header in found]
+    omitted = Omissions()
+    found = _choose_sheets(sheets, options, omitted)
+    tables = [Table(s, header, _task_column(s, header, options), options, omitted) for s, header in found]
     check("activities", len(tables[0].rows) / 2)  # Half of the rows may be summaries.
     kind = options.expect or _kind(tables[0], title)
     if kind is None:
         raise Ambiguity("expect", ["schedule", "lookahead"])
     if kind == "schedule":
-        if len(tables) > 1:
+        if any(_dated_names(table) != _dated_names(tables[0]) for table in tables[1:]):
             raise Ambiguity("sheet", [table.sheet.name for table in tables])
+        for table in tables[1:]:
+            omitted.note("sheets", table.sheet.name)
         return schedule_in(tables[0])
     tasks: list[PlannedTask] = []
     for table in tables:
@@ -38,9 +42,14 @@ def plan_in(sheets: list[Sheet], title: str, options: ReadOptions) -> Schedule |
         check("tasks", len(tasks))
     if not tasks:
         raise Refusal("files.no_tasks")
-    return Lookahead(
-        tuple(tasks), ", ".join(table.sheet.name for table in tables), tables[0].heading(tables[0].name)
-    )
+    names = ", ".join(table.sheet.name for table in tables)
+    return Lookahead(tuple(tasks), names, tables[0].heading(tables[0].name), omitted.counted())
+
+
+def _dated_names(table: Table) -> list[tuple[str, ...]]:
+    """Tabs that agree on these are views of one schedule."""
+    columns = (table.name, *table.columns(*DATES, "percent", "duration", "activity_id"))
+    return [tuple(table.sheet.text(row, at) for at in columns) for row in table.rows]
 
 
 def links_in(sheets: list[Sheet]) -> list[tuple[str, str]]:
@@ -64,7 +73,9 @@ def _with_week(tasks: list[PlannedTask], table: Table) -> list[PlannedTask]:
     return [replace(task, week=task.week or first) for task in tasks]
 
 
-def _choose_sheets(sheets: list[Sheet], options: ReadOptions) -> list[tuple[Sheet, Header]]:
+def _choose_sheets(
+    sheets: list[Sheet], options: ReadOptions, omitted: Omissions
+) -> list[tuple[Sheet, Header]]:
     """One sheet, or several with the same columns: a tab for each week or area."""
     if options.sheet is not None and len(sheets) > 1:
         names = [sheet.name for sheet in sheets if sheet.rows]
@@ -81,6 +92,11 @@ def _choose_sheets(sheets: list[Sheet], options: ReadOptions) -> list[tuple[Shee
     ]
     if not found:
         return [_without_headings(sheets, options)]
+    if options.sheet is None and all(sheet.hidden for sheet, _ in found):
+        if options.expect == "lookahead" or options.task_column:
+            return [_without_headings(sheets, options)]
+        raise NotAPlan("files.only_hidden", sheet=found[0][0].name)
+    plans = [sheet.name for sheet, _ in found]
     for preferred in (
         lambda sheet, _: not sheet.hidden,
         lambda sheet, header: any(_wordy(sheet, header, at) for at in header.naming or header.headings),
@@ -91,6 +107,9 @@ def _choose_sheets(sheets: list[Sheet], options: ReadOptions) -> list[tuple[Shee
         found = [each for each in found if preferred(*each)] or found
     if len({frozenset(header.roles) for _, header in found}) > 1:
         raise Ambiguity("sheet", [sheet.name for sheet, _ in found])
+    for name in plans:
+        if all(sheet.name != name for sheet, _ in found):
+            omitted.note("sheets", name)
     return found
 
 
@@ -161,6 +180,9 @@ def _kind(table: Table, title: str) -> str | None:
     titles = " | ".join(map(plain, [title, sheet.name, *above[:50]]))
     days = [day for role in DATES for row in table.rows if (day := table.day(row, role))]
     span = (max(days) - min(days)).days if days else None
+    charted = list(filter(None, table.header.grid.days.values())) if table.header.grid else []
+    # A column for each week, over months, is how a master schedule is charted.
+    is_long = len(charted) > _MOST_WEEKS and (max(charted) - min(charted)).days >= 7 * (len(charted) - 1)
     ids = [text for row in table.rows if (text := table.text(row, "activity_id", "id"))]
     identified = len(set(ids)) > 0.7 * len(table.rows)
     heading = plain(table.heading(table.name)).split()
@@ -177,12 +199,13 @@ def _kind(table: Table, title: str) -> str | None:
         (3, exported and "duration" in roles),
         (1, identified),
         (3, span is not None and span > 150),
+        (2, is_long),
         (2, _LONG_TERM.search(titles)),
         (2, identified and len(table.rows) > 1000),
     ]
     lookahead_signs = [
         (5, _SHORT_TERM.search(titles)),
-        (3, table.header.grid or "week" in roles),
+        (3, (table.header.grid and not is_long) or "week" in roles),
         (2, roles & {"constraint", "reason", "done"}),
         (2, "crew" in roles),
         (1, roles & {"quantity", "quantity_done"}),

@@ -4,35 +4,52 @@ import re
 from collections import Counter
 from datetime import date
 from itertools import pairwise
+from statistics import median
 
 from engine.plans.limits import check
-from engine.plans.model import Activity, Kind, PercentType, Relation, RelationKind, Schedule, Status
+from engine.plans.model import Activity, Kind, PercentType, Relation, Schedule, Status
+from engine.plans.sheets.audit import audit
+from engine.plans.sheets.durations import days_of
 from engine.plans.sheets.hierarchy import IDS, Paths, activity_paths
+from engine.plans.sheets.logic import links_of
 from engine.plans.sheets.table import Table
-from engine.plans.text import plain
+from engine.plans.summary_links import handed_down
 from engine.refusal import Refusal
 
-# Working days in a unit, by how its name begins in the four languages.
-_UNITS = {"min": 1 / 480, "h": 1 / 8, "or": 1 / 8, "w": 5.0, "s": 5.0, "mo": 20.0, "me": 20.0}
 _PERCENT_TYPES: dict[str, PercentType] = {"duration": "duration", "physical": "physical", "units": "units"}
-_RELATIONS: dict[str, RelationKind] = {
-    **dict.fromkeys(("FS", "FI", "FC", "TI"), "FS"),
-    **dict.fromkeys(("SS", "II", "CC"), "SS"),
-    **dict.fromkeys(("FF", "TT"), "FF"),
-    **dict.fromkeys(("SF", "IF", "CF", "IT"), "SF"),
-}
-_LINK = re.compile(rf"(.+?):? ?({'|'.join(_RELATIONS)}) ?(?:([-+]?) ?(\d+(?:\.\d+)?) ?([a-zà-ú]*)\W?)?")
 
 
 def schedule_in(table: Table) -> Schedule:
-    paths = activity_paths(table)
+    every = activity_paths(table)
+    inactive = {
+        row for row in every if table.label(row, table.column("active")) and not table.yes(row, "active")
+    }
+    paths = _without_repeats(table, {row: path for row, path in every.items() if row not in inactive})
     if not paths:
         raise Refusal("files.no_activities")
-    paths = _without_repeats(table, paths)
     check("activities", len(paths))
+    _note_left_out(table, every, inactive)
     ids, keys = _ids(table, paths), _keys(table, paths)
-    by_id = {ids[row]: keys[row] for row in paths}
-    return Schedule("", tuple(_activity(table, row, paths[row], ids[row], by_id) for row in paths))
+    summaries = {row: f"\0{row}" for row in table.summaries}  # no activity has such a key
+    links = links_of(table, keys | summaries)
+    activities = handed_down(
+        [_activity(table, row, paths[row], ids[row], keys[row], links[row]) for row in paths],
+        {
+            key: [keys[each] for each in table.summaries[row] if each in keys]
+            for row, key in summaries.items()
+        },
+        {key: links[row] for row, key in summaries.items()},
+    )
+    audit(table, paths, durations=True)
+    return Schedule("", tuple(activities), warnings=table.omitted.counted())
+
+
+def _note_left_out(table: Table, paths: Paths, inactive: set[int]) -> None:
+    for row in table.rows:
+        if row in inactive:
+            table.omit("inactive", row, table.name)
+        elif not (row in paths or row in table.summaries or table.sheet.text(row, table.name)):
+            table.omit("nameless", row, table.sheet.filled(row)[0])
 
 
 def _without_repeats(table: Table, paths: Paths) -> Paths:
@@ -52,6 +69,8 @@ def _without_repeats(table: Table, paths: Paths) -> Paths:
             or path != paths[earlier]
         ):
             raise Refusal("files.repeated_id_rows", id=identifier, first=earlier + 1, second=row + 1)
+        else:
+            table.omit("repeats", row, table.name)
     return kept
 
 
@@ -68,6 +87,13 @@ def _ids(table: Table, paths: Paths) -> dict[int, str]:
     return {row: str(row + 1) for row in paths}
 
 
+def _count_rows(numbers: list[int]) -> bool:
+    """An export that was filtered leaves small gaps, where ids that last go up in fives or tens."""
+    steps = [two - one for one, two in pairwise(numbers)]
+    is_filtered = bool(steps) and min(steps) > 0 and max(median(steps), numbers[0]) < 5
+    return is_filtered or 2 * steps.count(1) > len(steps)
+
+
 def _keys(table: Table, paths: Paths) -> dict[int, str]:
     """An id lasts unless it only counts rows, as MS Project's does: inserting a task renumbers the rest."""
     unique = {row: table.text(row, "unique_id") for row in paths}
@@ -75,12 +101,7 @@ def _keys(table: Table, paths: Paths) -> dict[int, str]:
         return unique
     written = [text for row in table.rows if (text := table.text(row, *IDS))]
     numbers = [int(text) for text in written if text.isdecimal() and len(text) < 10]
-    steps = [two - one for one, two in pairwise(numbers)]
-    counts = (
-        table.column("activity_id") is None
-        and len(numbers) == len(written)
-        and 2 * steps.count(1) > len(steps)
-    )
+    counts = table.column("activity_id") is None and len(numbers) == len(written) and _count_rows(numbers)
     seen: Counter[str] = Counter()
     keys = {}
     for row, path in paths.items():
@@ -91,7 +112,7 @@ def _keys(table: Table, paths: Paths) -> dict[int, str]:
 
 
 def _activity(
-    table: Table, row: int, wbs: tuple[str, ...], identifier: str, keys: dict[str, str]
+    table: Table, row: int, wbs: tuple[str, ...], identifier: str, key: str, links: list[Relation]
 ) -> Activity:
     percent, stated = table.percent(row), table.status(row)
     began, ended = _actual(table, row, "start"), _actual(table, row, "finish")
@@ -102,7 +123,7 @@ def _activity(
         )
     start = began or table.day(row, "start") or table.day(row, "planned_start") or table.day(row, "date")
     finish = ended or table.day(row, "finish") or table.day(row, "planned_finish")
-    duration = _days(table, row, "duration")
+    duration = days_of(table, row, "duration")
     kind = _kind(table, row, duration)
     if kind == "milestone":
         start, finish = start or finish, finish or start
@@ -110,7 +131,7 @@ def _activity(
     code = table.text(row, "wbs")
     labels = sorted(table.columns("area", "trade", "crew"))
     return Activity(
-        key=keys[identifier],
+        key=key,
         id=identifier,
         name=table.sheet.text(row, table.name),
         wbs=wbs,
@@ -126,9 +147,9 @@ def _activity(
         planned_start=table.day(row, "planned_start"),
         planned_finish=table.day(row, "planned_finish"),
         duration_days=duration,
-        remaining_days=_days(table, row, "remaining"),
-        float_days=_days(table, row, "float"),
-        predecessors=_predecessors(str(table.sheet.cell(row, table.column("predecessors"))), keys),
+        remaining_days=days_of(table, row, "remaining"),
+        float_days=days_of(table, row, "float"),
+        predecessors=tuple(links),
         cost=table.number(row, "cost") or sum(parts) or None,
         codes=tuple((table.heading(at), text) for at in labels if (text := table.label(row, at))),
         wbs_code=code if re.search(r"\.\S", code) and " > " not in code else "",
@@ -148,34 +169,3 @@ def _kind(table: Table, row: int, duration: float | None) -> Kind:
     if "mile" in written or table.yes(row, "milestone") or (duration == 0 and "dependent" not in written):
         return "milestone"
     return "task"
-
-
-def _unit(name: str) -> float:
-    return next(
-        (days for start, days in _UNITS.items() if name.startswith(start) and not name.startswith("work")),
-        1.0,
-    )
-
-
-def _days(table: Table, row: int, role: str) -> float | None:
-    column = table.column(role)
-    if not (found := table.amount(row, column)):
-        return None
-    heading = table.heading(column).lower()
-    in_heading = re.search(r"\((\w+)\)$", heading)
-    return round(found[0] * _unit(plain(found[1]) or (in_heading[1] if in_heading else "")), 4)
-
-
-def _predecessors(written: str, keys: dict[str, str]) -> tuple[Relation, ...]:
-    """From P6's `A100: SS 2, A110`, or MS Project's `3SS+2 days;5`."""
-    relations = []
-    for link in re.split(r"[;,\n]", re.sub(r"([-+]\d+),(\d+ ?[a-z])", r"\1.\2", written)):
-        link = link.strip()[:100]
-        if (bare := link if link in keys else link.removesuffix(".0")) in keys:
-            relations.append(Relation(keys[bare]))
-        elif (parts := _LINK.fullmatch(link)) and parts[1] in keys:
-            lag = float(f"{parts[3] or ''}{parts[4] or 0}") * _unit(parts[5] or "")
-            relations.append(
-                Relation(keys[parts[1]], _RELATIONS[parts[2]], 0.0 if "%" in link else round(lag, 4))
-            )
-    return tuple(relations)

@@ -1,17 +1,13 @@
 """Tells a look-ahead's tasks from the section rows, totals and notes that share their column."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from itertools import pairwise
 
 from engine.plans.sheets.daygrid import Marks
 from engine.plans.sheets.table import DATES, Table
-from engine.plans.text import plain
+from engine.plans.sheets.totals import says_total, total_rows
 
-_COUNTED = (
-    r"(crews?|man ?power|man ?hours|hours|workers|labou?r|daily|weekly|grand|general\w?|geral|ore|horas|hh"
-    r"|semana\w?)"
-)
-TOTALS = re.compile(rf"({_COUNTED} )*(sub ?)?total(s|e|i|es)?( (de )?{_COUNTED})*")
 _FOOTER = re.compile(
     r"(notes?|notas?|legend\w?|leyenda|key|remarks|comments|observa\w+|prepared by|approved by"
     r"|signature|firma|(elaborado|revisado|aprobado|aprovado) por|redatto da)\s*(:.*)?",
@@ -20,10 +16,12 @@ _FOOTER = re.compile(
 _OF_A_TASK = ("trade", "crew", "quantity", "quantity_done", "unit", "status", "done", "activity_id")
 
 
-def tasks_with_sections(table: Table, marks: Marks) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """Each task's row, with the sections above it."""
+def tasks_with_sections(
+    table: Table, marks: Marks, folded: Container[int]
+) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Each task's row, with the sections above it. `folded` rows belong to the row above."""
     sheet = table.sheet
-    names = {row: sheet.text(row, table.name) for row in table.rows}
+    names = {row: sheet.text(row, table.name) for row in table.rows if row not in folded}
     details = table.columns(*_OF_A_TASK, *DATES, "area", "percent")
     bare = {
         row
@@ -32,22 +30,26 @@ def tasks_with_sections(table: Table, marks: Marks) -> Iterator[tuple[int, tuple
         and not any(table.label(row, at) for at in details)
         and not marks.columns(row, table.name)
     }
-    is_section = _section_test(table, names, bare)
+    totals, is_section = total_rows(table), _section_test(table, names, bare)
     sections: list[str] = []
     run: list[str] = []
     in_footer = False
     for row, name in names.items():
         title = name or _title_beside(table, row)
         if not any(map(str.isalnum, title)):
+            if any(table.day(row, end) for end in ("start", "finish")) or any(marks.written(row)):
+                table.omit("nameless", row, sheet.filled(row)[0])
             continue
         if (row in bare or not name) and _FOOTER.fullmatch(title):
             in_footer = len(bare) < len(names) / 2
-        elif TOTALS.fullmatch(plain(title)):
+        elif row in totals or (not name and says_total(title)):
             sections, run = _nested(sections, run), []
         elif not name or is_section(row):
             run.append(title.rstrip(": "))
             in_footer = False
-        elif not (in_footer and row in bare):
+        elif in_footer and row in bare:
+            table.omit("footnotes", row, table.name)
+        else:
             sections, run, in_footer = _nested(sections, run), [], False
             yield row, tuple(sections)
 
@@ -90,7 +92,16 @@ def _section_test(table: Table, names: dict[int, str], bare: set[int]) -> Callab
         for row in bold & (filled | merged)
         if not any(table.label(row, at) for at in table.columns(*_OF_A_TASK))
     }
-    sections = banded | colons | (bare & (bold | merged | capitals))
+    grouping = {
+        one
+        for one, two in pairwise(rows)
+        if sheet.groups.get(two, 0) > sheet.groups.get(one, 0)
+        and (
+            one in bare
+            or (one in bold and not any(table.label(one, at) for at in table.columns(*_OF_A_TASK)))
+        )
+    }
+    sections = banded | colons | grouping | (bare & (bold | merged | capitals))
     if rows and rows[0] in bare and not sections and len(bare) <= len(rows) / 2:
         # Nothing sets sections apart, but the plan opens with a bare row, so bare rows are titles.
         sections = {row for row in bare if row < usual[-1]}

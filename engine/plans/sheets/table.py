@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import cast
 
 from engine.plans.model import ReadOptions, Status
+from engine.plans.omissions import Omissions
 from engine.plans.refusals import Ambiguity
 from engine.plans.sheets.cells import Cell, Sheet, column_letter, is_blank
-from engine.plans.sheets.dates import Spelling, day_comes_first, spelling
+from engine.plans.sheets.dates import Spelling, day_comes_first, spelling, swappable
 from engine.plans.sheets.daygrid import title_dates
 from engine.plans.sheets.header import Header
 from engine.plans.sheets.headings import NAMING
@@ -19,20 +20,25 @@ from engine.plans.sheets.vocabulary import VOCABULARY
 from engine.plans.text import plain
 from engine.refusal import Refusal
 
-_SPANS = [("start", "finish"), ("planned_start", "planned_finish"), ("actual_start", "actual_finish")]
-DATES = (*(role for span in _SPANS for role in span), "date", "week")
+SPANS = [("start", "finish"), ("planned_start", "planned_finish"), ("actual_start", "actual_finish")]
+DATES = (*(role for span in SPANS for role in span), "date", "week")
 _NUMBERS = ("percent", "duration", "remaining", "float", "cost", "cost_part", "quantity", "quantity_done")
 _NUMBER = re.compile(
     r"([-−(]?)(?:[A-Z]{0,3} ?[$€£]|[A-Z]{3})? ?(-?)([.,]?\d[\d.,'’ ]*)(?:[eE]([-+]?\d\d?))?(\D{0,20}[23]?)"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _STATUSES = {word: cast(Status, status) for status, words in VOCABULARY["statuses"].items() for word in words}
+_BEYOND_CHANCE = 6  # different dates, all in the first twelve days of their months
 _YES = {"yes", "y", "x", "true", "1", "ok", "si", "s", "sim", "vero", "✓", "✔", "√"}
 _FILLERS = {
     "",
     "-",
     "–",
     "0",
+    "—",
+    "none",
+    "nd",
+    "nod",
     "na",
     "n/a",
     "#n/a",
@@ -54,6 +60,13 @@ class Table:
     header: Header
     name: int | None  # the column of tasks; None in a takt chart
     options: ReadOptions
+    omitted: Omissions = field(default_factory=Omissions)
+    summaries: dict[int, list[int]] = field(default_factory=dict)  # the rows under each, once they are nested
+
+    def omit(self, kind: str, row: int, column: int | None, text: str = "") -> None:
+        self.omitted.note(
+            kind, f"{column_letter(column or 0)}{row + 1} “{text or self.sheet.text(row, column)}”"
+        )
 
     @cached_property
     def rows(self) -> list[int]:
@@ -94,7 +107,7 @@ class Table:
     def label(self, row: int, column: int | None) -> str:
         """An area, trade or the like. A merged cell holds for all its rows, and fillers are blank."""
         text = self.sheet.text(self._merged.get((row, column), row), column)
-        return "" if text.casefold() in _FILLERS else text
+        return "" if is_filler(text) else text
 
     def place(self, row: int, column: int) -> str:
         """An area. A bare number takes its heading along: "Level 3"."""
@@ -140,13 +153,31 @@ class Table:
             spelt |= {(row, role): found for row, found in self._spell(role, column, near).items()}
         spans = [
             (found, spelt[row, last])
-            for first, last in _SPANS
+            for first, last in SPANS
             for (row, role), found in spelt.items()
             if role == first and (row, last) in spelt
         ]
         written = ((str(cells[role][row]), found) for (row, role), found in spelt.items())
         order = 0 if day_comes_first(written, spans, self.options.date_order) else 1
-        return {key: found[order] or found[1 - order] for key, found in spelt.items()}
+        days = {key: found[order] or found[1 - order] for key, found in spelt.items()}
+        return days | self._unswapped(days, {(row, role): cells[role][row] for row, role in days})
+
+    def _unswapped(
+        self, days: dict[tuple[int, str], date | None], cells: dict[tuple[int, str], Cell]
+    ) -> dict[tuple[int, str], date | None]:
+        """The dates that a spreadsheet of the other order misread, mended where the table bears that out."""
+        if not (suspects := swappable(cells)):
+            return {}
+
+        def backwards(dates: dict[tuple[int, str], date | None]) -> int:
+            ends = ((dates.get((row, a)), dates.get((row, b))) for row in self.rows for a, b in SPANS)
+            return sum(bool(start and finish and finish < start) for start, finish in ends)
+
+        before, after = backwards(days), backwards(days | suspects)
+        is_sure = after < before or (after == before and len(set(suspects.values())) >= _BEYOND_CHANCE)
+        for row, role in suspects if after <= before else ():
+            self.omit("swapped" if is_sure else "maybe_swapped", row, self.column(role))
+        return dict(suspects) if is_sure else {}
 
     def _spell(self, role: str, cells: dict[int, Cell], near: date) -> dict[int, Spelling]:
         """A stray remark is passed over; an impossible date, or a column in an unknown spelling, is not."""
@@ -217,17 +248,30 @@ class Table:
 
     @cached_property
     def _percent_scale(self) -> int:
-        """100 where the column holds fractions: nothing above 1, and no 1 on work that is still going on."""
+        """100 where the column holds fractions. Of only ones and noughts, the rows or the sender must say."""
         amounts = {row: self.amount(row, self.column("percent")) for row in self.rows}
         bare = {row: found[0] for row, found in amounts.items() if found and "%" not in found[1]}
         if max(bare.values(), default=0) > 1:
             return 1
-        whole = all(value in (0, 1) for value in bare.values())
-        return 1 if whole and any(bare[row] and self.status(row) == "in_progress" for row in bare) else 100
+        ones = [row for row in bare if bare[row] == 1]
+        if not ones or any(0 < value < 1 for value in bare.values()):
+            return 100
+        statuses = {"complete" if self.day(row, "actual_finish") else self.status(row) for row in ones}
+        if statuses & {"in_progress", "complete"}:
+            return 1 if "in_progress" in statuses else 100
+        if not self.options.percent_scale:
+            raise Ambiguity(
+                "percent_scale", ["fractions", "percents"], column=self.heading(self.column("percent"))
+            )
+        return 100 if self.options.percent_scale == "fractions" else 1
 
     def _bad(self, kind: str, row: int, column: int | None) -> Refusal:
         value = self.sheet.text(row, column)[:40]
         return Refusal(f"files.bad_{kind}", row=row + 1, column=self.heading(column), value=value)
+
+
+def is_filler(text: str) -> bool:
+    return text.casefold() in _FILLERS
 
 
 def _written_number(cell: Cell) -> re.Match[str] | None:
