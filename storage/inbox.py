@@ -1,10 +1,11 @@
 """Messages that have arrived, kept until they are answered."""
 
 import json
+import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from storage.database import Repository, now, stamp
 
@@ -12,6 +13,7 @@ _OPEN = "state IN ('fetching', 'ready')"
 _LISTED = "(SELECT value FROM json_each(?))"
 _ON = f"platform IN {_LISTED}"
 _SAME_CHAT = "platform = i.platform AND chat = i.chat"
+EVENTS_LAST = timedelta(days=30)  # for which a second delivery is recognised
 Place = tuple[str, str, str]  # the platform, chat and sender
 
 
@@ -24,13 +26,47 @@ class Received:
 
 
 class Inbox(Repository):
-    def add(self, place: Place, event: str, message: str, fetch: bool) -> None:
-        """A second delivery of the same event is ignored."""
+    def add(
+        self, place: Place, event: str, message: str, fetch: bool, origin: str = "", text: str = ""
+    ) -> None:
+        """A second delivery of the same event is ignored. `origin` is the platform's id of the message."""
         self._db.run(
-            "INSERT OR IGNORE INTO inbox (platform, chat, sender, event, state, received_at, message)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(*place, event, "fetching" if fetch else "ready", now(), message),
+            "INSERT OR IGNORE INTO inbox (platform, chat, sender, event, state, received_at, message, origin,"
+            " checksum) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(
+                *place,
+                event,
+                "fetching" if fetch else "ready",
+                now(),
+                message,
+                origin,
+                zlib.crc32(text.encode()),
+            ),
         )
+
+    def already_reads(self, place: Place, origin: str, text: str) -> bool:
+        """Whether that message last had this text. Of several files, only some carry their caption."""
+        sql = "SELECT checksum FROM inbox WHERE platform = ? AND chat = ? AND origin = ?"
+        last = self._db.value(
+            f"{sql} AND (checksum OR NOT ?) ORDER BY id DESC", *place[:2], origin, bool(text)
+        )
+        return bool(last == zlib.crc32(text.encode()))
+
+    def last_heard(self, platform: str) -> tuple[datetime | None, list[str]]:
+        """Never so long ago that a repeat would go unrecognised. With it come the chats, the latest first."""
+        heard = self._db.value("SELECT heard_until FROM listening WHERE platform = ?", platform)
+        earliest = datetime.now(UTC) - EVENTS_LAST + timedelta(1)
+        chats = self._db.rows(
+            "SELECT chat FROM (SELECT chat, id FROM inbox WHERE platform = ?1"
+            " UNION SELECT chat, 0 FROM sent WHERE platform = ?1"
+            " UNION SELECT chat, 0 FROM groups WHERE platform = ?1)"
+            " WHERE chat != '' GROUP BY chat ORDER BY max(id) DESC",
+            platform,
+        )
+        return max(datetime.fromisoformat(heard), earliest) if heard else None, [chat for (chat,) in chats]
+
+    def heard_until(self, platform: str, moment: datetime) -> None:
+        self._db.run("INSERT OR REPLACE INTO listening VALUES (?, ?)", platform, stamp(moment))
 
     def waiting_from(self, place: Place) -> int:
         sql = f"SELECT count(*) FROM inbox WHERE {_OPEN} AND platform = ? AND chat = ? AND sender = ?"

@@ -488,3 +488,14 @@ def diary(db: sqlite_utils.Database) -> None:
         CREATE INDEX notes_by_change ON notes (change);
         CREATE INDEX notes_by_day ON notes (day);
     """)
+
+
+@migrations()
+def outages_and_edits(db: sqlite_utils.Database) -> None:
+    db.executescript("""
+        CREATE TABLE listening (platform TEXT PRIMARY KEY, heard_until TEXT NOT NULL);
+        INSERT INTO listening SELECT platform, max(received_at) FROM inbox GROUP BY platform;
+        ALTER TABLE inbox ADD COLUMN origin TEXT;
+        ALTER TABLE inbox ADD COLUMN checksum INTEGER;
+        CREATE INDEX inbox_by_origin ON inbox (platform, chat, origin);
+    """)

@@ -48,6 +48,12 @@ class Outbox(Repository):
                 *(queued.platform, queued.chat, message, thread, queued.question),
             )
 
+    def make_private(self, queued: Queued) -> None:
+        """Its question goes along, so that it can be answered there."""
+        moved = "json_set(message, '$.thread', '', '$.settles', '', '$.private', json('true'))"
+        self._db.run(f"UPDATE outbox SET chat = '', message = {moved} WHERE id = ?", queued.id)
+        self._db.run("UPDATE questions SET chat = '', thread = '' WHERE id = ?", queued.question)
+
     def has_spoken_in(self, platform: str, chat: str, thread: str) -> bool:
         here = "platform = ?1 AND chat = ?2"
         return bool(

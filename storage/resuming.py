@@ -52,7 +52,7 @@ def resume(path: Path, present: Present, keep_access: bool, local: str) -> tuple
 
 def _repeat_nothing(db: Database) -> None:
     """All of this was sent, used or answered after the backup, or may have been."""
-    for table in ("outbox", "jobs", "invitations", "questions"):
+    for table in ("outbox", "jobs", "invitations", "questions", "listening"):
         db.run(f"DELETE FROM {table}")
     db.run(
         "UPDATE inbox SET state = 'done', message = NULL, upload = NULL WHERE state IN ('fetching', 'ready')"

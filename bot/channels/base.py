@@ -2,7 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import ClassVar, Protocol
+from datetime import datetime
+from typing import ClassVar, NamedTuple, Protocol
 
 from pydantic import SecretStr
 
@@ -11,6 +12,11 @@ from bot.messages import Attachment, Incoming, Outgoing
 from bot.settings import FromEnvironment
 
 Menu = Mapping[str, Sequence[tuple[str, str]]]  # for each language, the commands and what they do
+
+
+class LastHeard(NamedTuple):
+    moment: datetime | None  # all that was written before it has arrived; none on a first start
+    chats: Sequence[str]  # those that the bot is known to be in, the busiest of late first
 
 
 class Inbox(Protocol):
@@ -23,9 +29,17 @@ class Inbox(Protocol):
     async def chat_moved(self, platform: str, old: str, new: str) -> None:
         """The platform gave a chat a new id."""
 
+    async def last_heard(self, platform: str) -> LastHeard: ...
+
+    async def heard_until(self, platform: str, moment: datetime) -> None: ...
+
 
 class Undeliverable(Exception):
     """Trying again cannot help: the bot is blocked, the chat is gone, or the platform refuses the message."""
+
+
+class NotInChat(Undeliverable):
+    """A command came from a chat in which the bot cannot write, so the reply belongs in the private one."""
 
 
 class ChannelDown(Exception):
@@ -40,8 +54,8 @@ class Channel(Protocol):
     async def listen(self, inbox: Inbox) -> None:
         """Pass on what is addressed to the bot, through lost connections, until cancelled."""
 
-    async def send(self, message: Outgoing) -> Sequence[str]:
-        """Deliver at the platform's pace, and return the ids of the messages that it took."""
+    async def send(self, message: Outgoing, sent: list[str]) -> None:
+        """Deliver at the platform's pace. Add each part's id to `sent`, and skip the parts already there."""
 
     async def download(self, attachment: Attachment) -> bytes:
         """The file's content, or a `Refusal` that says why there is none."""

@@ -1,12 +1,16 @@
-"""The kind and the size limit of a file that someone sent, which are the same on every platform."""
+"""The kind, caption and size limit of a file that someone sent, which are the same on every platform."""
 
+from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Literal
 
-from bot.messages import MAX_FILE_BYTES
+from bot.messages import MAX_FILE_BYTES, Attachment
 from engine.refusal import Refusal
 
 
-def kind_of(media_type: str | None) -> Literal["file", "photo", "voice", "other"]:
+def kind_of(media_type: str | None, name: str) -> Literal["file", "photo", "voice", "other"]:
+    if PurePath(name).suffix.lower() in (".heic", ".heif"):  # Apps often know no type for these.
+        return "photo"
     match (media_type or "").partition("/")[0]:
         case "image":
             return "photo"
@@ -15,6 +19,12 @@ def kind_of(media_type: str | None) -> Literal["file", "photo", "voice", "other"
         case "video":
             return "other"
     return "file"
+
+
+def captions(caption: str, attachments: Sequence[Attachment]) -> list[str]:
+    """Of files that were sent together. It tells how to read every document, but reports work only once."""
+    pictured = next((at for at, each in enumerate(attachments) if each.kind != "file"), None)
+    return [caption if each.kind == "file" or at == pictured else "" for at, each in enumerate(attachments)]
 
 
 def check_size(name: str, size: int | None) -> None:

@@ -14,7 +14,7 @@ from bot.conversation.history import Asked
 from bot.conversation.kinds import Command, QuestionKind
 from bot.conversation.outcome import Close, Job, Outcome, Within
 from bot.conversation.roles import ANYONE, FIELD, Roles
-from bot.conversation.routing import texts
+from bot.conversation.routing import pasted, texts
 from bot.conversation.turn import Turn
 from engine.grid import typed_edits
 from engine.language.words import first_word, means, plain, spellings
@@ -78,6 +78,8 @@ def _route(turn: Turn, upload: int | None) -> Route:
         raise Refusal("chat.got_other" if attached else "chat.empty")
     if invitations.code_in(text):
         return Route(turn, ANYONE, lambda: partial(_join, turn))
+    if turn.takes_tasks and pasted.is_plan(message.text):
+        return Route(turn, FIELD, partial(pasted.take, turn))
     command = _command(turn, text)
     if command and not (means(text, "search") and history.waiting(turn)):
         return command

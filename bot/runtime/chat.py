@@ -44,7 +44,7 @@ class Chat:
             return self._show(f"  {inert(refusal.message(self.language))}")
 
     def attach(self, file: File, caption: str = "") -> None:
-        kind = kind_of(mimetypes.guess_type(file.name)[0])
+        kind = kind_of(mimetypes.guess_type(file.name)[0], file.name)
         self._worker.accept(
             terminal.incoming(caption, Attachment("file" if kind == "other" else kind, file.name))
         )

@@ -5,10 +5,11 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from itertools import count
 
-from bot.channels.base import Channel, ChannelDown, Undeliverable
+from bot.channels.base import Channel, ChannelDown, LastHeard, NotInChat, Undeliverable
 from bot.channels.pacing import Backoff
 from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
 from bot.runtime.worker import Worker
@@ -43,6 +44,12 @@ class Postman:
     async def chat_moved(self, platform: str, old: str, new: str) -> None:
         await self._write(partial(self._store.outbox.move_chat, platform, old, new))
 
+    async def last_heard(self, platform: str) -> LastHeard:
+        return LastHeard(*await asyncio.to_thread(self._store.inbox.last_heard, platform))
+
+    async def heard_until(self, platform: str, moment: datetime) -> None:
+        await self._write(partial(self._store.inbox.heard_until, platform, moment))
+
     def wake(self) -> None:
         self._work.set()
 
@@ -71,7 +78,7 @@ class Postman:
         platform = self._channel.platform
         files, replies = self._store.inbox.to_fetch(platform), self._store.outbox.first_in_line(platform)
         fetches = [(("in", each.id), partial(self._fetch, each)) for each in files]
-        deliveries = [(("out", each), partial(self._deliver, each)) for each in replies]
+        deliveries = [(("out", each), partial(self._deliver, each, [])) for each in replies]
         return [*fetches, *deliveries]
 
     async def _persist(self, key: tuple[str, int], step: Callable[[int], Awaitable[None]]) -> None:
@@ -106,16 +113,22 @@ class Postman:
         await asyncio.to_thread(self._worker.conversation.refuse, message, refusal, finish)
         self._worker.wake()
 
-    async def _deliver(self, number: int, _tries: int) -> None:
+    async def _deliver(self, number: int, sent: list[str], _tries: int) -> None:
+        """`sent` lasts from try to try, so that a failure on a later page repeats no earlier one."""
         if not (queued := await asyncio.to_thread(self._store.outbox.get, number)):
             return
-        message, sent = outgoing(queued), []
+        message = outgoing(queued)
         try:
             if await asyncio.to_thread(self._may_read, queued):
-                sent = list(await self._channel.send(message))
+                await self._channel.send(message, sent)
+        except NotInChat:
+            await self._write(partial(self._store.outbox.make_private, queued))
+            return
         except Undeliverable as error:
             log.warning("A reply to chat %s was dropped: %s", queued.chat or queued.recipient, error)
-        await self._write(partial(self._store.outbox.finish, queued, message.thread, sent))
+        await self._write(
+            partial(self._store.outbox.finish, queued, message.thread, list(filter(None, sent)))
+        )
         self._worker.wake()  # the recipient's next message may have waited for this
 
     def _may_read(self, queued: Queued) -> bool:

@@ -15,11 +15,10 @@ from bot.runtime.floods import MOST_UNDELIVERED, MOST_WAITING
 from bot.runtime.host import lower_priority, return_memory
 from bot.runtime.lanes import Lanes
 from storage.database import may_pass
-from storage.inbox import Received
+from storage.inbox import EVENTS_LAST, Received
 
 log = logging.getLogger(__name__)
 _UNUSED_UPLOADS_LAST = timedelta(days=7)  # long enough to answer a question about one
-_EVENTS_LAST = timedelta(days=30)  # neither platform delivers a message again after a day
 
 
 class Worker:
@@ -39,11 +38,15 @@ class Worker:
     def accept(self, message: Incoming) -> None:
         """A stranger's file is never fetched."""
         place = message.platform, message.chat, message.sender
+        # Telegram reports the first reaction to a message as an edit.
+        if message.edited and self._store.inbox.already_reads(place, message.message, message.text):
+            return None
         if self._store.inbox.waiting_from(place) >= MOST_WAITING:
             return self.conversation.turn_away(message)
         is_file = message.attachment is not None and message.attachment.kind != "other"
         fetch = is_file and self._store.people.by_account(message.platform, message.sender) is not None
-        self._store.inbox.add(place, message.event, INCOMING.dump_json(message).decode(), fetch)
+        stored = INCOMING.dump_json(message).decode()
+        self._store.inbox.add(place, message.event, stored, fetch, message.message, message.text)
         return self.wake()
 
     def fetched(self, received: int, name: str, content: bytes) -> None:
@@ -108,7 +111,7 @@ class Worker:
             wait(pending, return_when=FIRST_COMPLETED)
 
     def start(self) -> None:
-        self._store.inbox.forget_events(before=datetime.now(UTC) - _EVENTS_LAST)
+        self._store.inbox.forget_events(before=datetime.now(UTC) - EVENTS_LAST)
         self._backlog = MOST_UNDELIVERED
         steps = self.conversation.workshop.warm_up_steps()
         models, *_ = [self._lanes.run("loading", partial(_warm_up, step), when_idle=True) for step in steps]

@@ -243,7 +243,7 @@ def test_messages_ping_nobody_and_link_nothing(heard, platform):
     with platform() as fake, Bot(fake) as bot:
         fake.wait_until_listening()
         for each in heard:
-            bot.run(bot.channel.send(outgoing(each, fake.person("Ana").chat)))
+            bot.send(outgoing(each, fake.person("Ana").chat))
         shown = fake.pending(wait=0)
     assert fake.refusals == [] and [each.live for each in shown if each.live] == []
     labels = [label for each in shown for label in each.buttons]

@@ -201,9 +201,8 @@ def queued(world):
         async def listen(self, inbox):
             pass
 
-        async def send(self, message):
+        async def send(self, message, _):
             sent.append(message)
-            return []
 
     async def deliver():
         postman = Postman(Channel(), world.site.worker)

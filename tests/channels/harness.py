@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 
+from bot.channels.base import LastHeard
 from bot.channels.platforms import PLATFORMS
 from bot.messages import Outgoing
 from tests.fakes.driver import wait_for
@@ -18,6 +19,7 @@ class RecordingInbox:
         self.unread = deque()
         self.threads = set()
         self.moves = []
+        self.until = None
         self.full = False
         self.failures = 0
 
@@ -31,6 +33,12 @@ class RecordingInbox:
 
     async def has_spoken_in(self, platform, chat, thread):
         return (chat, thread) in self.threads
+
+    async def last_heard(self, platform):
+        return LastHeard(self.until, list(dict.fromkeys(each.chat for each in self.deliveries)))
+
+    async def heard_until(self, platform, moment):
+        self.until = moment
 
     async def chat_moved(self, platform, old, new):
         self.moves.append((platform, old, new))
@@ -61,12 +69,16 @@ class Bot:
         wait_for(lambda: self.inbox.unread, what="a message to reach the inbox")
         return self.inbox.unread.popleft()
 
+    def send(self, message):
+        self.run(self.channel.send(message, sent := []))
+        return list(filter(None, sent))
+
     def say(self, where, text, **fields):
-        return self.run(self.channel.send(Outgoing(where.chat, "", text, **fields)))
+        return self.send(Outgoing(where.chat, "", text, **fields))
 
     def answer(self, incoming, text, **fields):
         place = {"thread": incoming.thread, "reply_to": incoming.message, "private": incoming.private}
-        return self.run(self.channel.send(Outgoing(incoming.chat, incoming.sender, text, **place, **fields)))
+        return self.send(Outgoing(incoming.chat, incoming.sender, text, **place, **fields))
 
     def download(self, incoming):
         return self.run(self.channel.download(incoming.attachment))

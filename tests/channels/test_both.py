@@ -134,7 +134,7 @@ def test_each_file_is_a_message_and_can_be_downloaded(bot, ana):
     ana.send("this week", file=[("città.xer", b"ERMHDR\t\xe0"), ("week.csv", b"task\n")])
     first, second = bot.received(), bot.received()
     assert (first.text, first.attachment.kind, first.attachment.name) == ("this week", "file", "città.xer")
-    assert (second.text, second.attachment.size) == ("", 5)
+    assert (second.text, second.attachment.size) == ("this week", 5)
     assert (bot.download(first), bot.download(second)) == (b"ERMHDR\t\xe0", b"task\n")
 
 
@@ -166,7 +166,7 @@ def test_a_failed_download_can_be_tried_again(fake, bot, ana):
 
 @pytest.mark.parametrize("text", ["Your export, example.com", "word " * 300 + "end"], ids=["short", "long"])
 def test_a_file_goes_to_a_private_chat_with_its_text(fake, bot, ana, text):
-    bot.run(bot.channel.send(Outgoing("", ana.id, text, CHOICES, File("città.xlsx", b"PK\0\1"))))
+    bot.send(Outgoing("", ana.id, text, CHOICES, File("città.xlsx", b"PK\0\1")))
     shown = fake.next_message(ana)
     assert (shown.text, shown.file_name, shown.file_bytes, shown.live) == (text, "città.xlsx", b"PK\0\1", [])
     assert shown.buttons == ["1", "2", "None of these"]
@@ -193,7 +193,7 @@ def test_chats_are_served_side_by_side_from_the_start(fake):
     people = [fake.person(f"Worker {number}") for number in range(10)]
 
     async def greet(channel):
-        await asyncio.gather(*(channel.send(Outgoing("", person.id, person.name)) for person in people))
+        await asyncio.gather(*(channel.send(Outgoing("", person.id, person.name), []) for person in people))
 
     with Bot(fake) as bot:
         bot.run(greet(bot.channel))

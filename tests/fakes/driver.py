@@ -78,6 +78,9 @@ class Person:
     def send_photo(self, text="", content=b"\xff\xd8\xff\xe0 a wall \xff\xd9", **where):
         return self._write(text, [Upload("photo.jpg", content, "photo")], **where)
 
+    def send_album(self, text, contents, **where):
+        return self._write(text, [Upload("photo.jpg", content, "photo") for content in contents], **where)
+
     def send_voice(self, content, **where):
         return self._write("", [Upload("voice.ogg", content, "voice")], **where)
 
@@ -147,7 +150,7 @@ class Fake:
         self._closed_chats.add(where.chat)
 
     def fail(self, status, method=None, times=1):
-        """Answer the next calls of a method (by default, sending text) with 429, a 5xx or "drop"."""
+        """Answer the next calls of a method (by default, sending text) with 429, a 5xx, "drop" or "pass"."""
         self._faults[method or self.SEND].extend([status] * times)
 
     def wait_until_listening(self, timeout=120):
@@ -213,6 +216,8 @@ class Fake:
         if not self._faults[method]:
             return None
         status = self._faults[method].popleft()
+        if status == "pass":
+            return None
         if status == 429:
             return self._rate_limited()
         if status == "drop":

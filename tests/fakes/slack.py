@@ -19,6 +19,15 @@ LOCALES = {"en": "en-US", "it": "it-IT"}
 SIGN_IN_PAGE = "<!DOCTYPE html><html><body>Sign in to your workspace</body></html>"
 
 
+def _page(messages, arguments):
+    """Slack may give fewer than were asked for. Its messages do not say which channel they are in."""
+    start = int(arguments.get("cursor") or 0)
+    end = start + min(int(arguments.get("limit", 100)), 15)
+    page = [{k: v for k, v in each.items() if not k.startswith("channel")} for each in messages[start:end]]
+    more = end < len(messages)
+    return {"messages": page, "has_more": more, "response_metadata": {"next_cursor": str(end) * more}}
+
+
 class FakeSlack(Fake):
     platform = "slack"
     SEND = "chat.postMessage"
@@ -29,6 +38,7 @@ class FakeSlack(Fake):
         self.files = {}  # what files.info tells, by id
         self.may_read_files = True
         self.scopes = yaml.safe_load(MANIFEST.read_text())["oauth_config"]["scopes"]["bot"]
+        self.outage = False  # so long that Slack has given up retrying
         self._contents = {}
         self._guests = set()
         self._without_bot = set()
@@ -66,6 +76,20 @@ class FakeSlack(Fake):
         message = Message(event["ts"], event.get("channel", ""), raw=event)
         self.call(self._event, event, message)
         return message
+
+    def paste(self, person, rows, text=""):
+        cells = [[{"type": "raw_text", "text": cell} if cell else None for cell in row] for row in rows]
+        table = {"id": 1, "fallback": "[no preview available]", "blocks": [{"type": "table", "rows": cells}]}
+        return self.push(channel=person.chat, user=person.id, text=text, attachments=[table])
+
+    def forward(self, person, text, written):
+        shared = {
+            "is_share": True,
+            "is_msg_unfurl": True,
+            "text": escape(text),
+            "ts": str(written.timestamp()),
+        }
+        return self.push(channel=person.chat, user=person.id, text="", attachments=[shared])
 
     def _person_ids(self, number):
         return f"U{number}", f"D{number}"
@@ -130,13 +154,14 @@ class FakeSlack(Fake):
         changed = {**message.raw, "text": escape(text), "edited": {"user": person.id, "ts": self._ts()}}
         event = {"type": "message", "subtype": "message_changed", "channel": message.chat, "ts": self._ts()}
         self._event({**event, "message": changed, "previous_message": message.raw}, edit)
+        message.raw = changed
         return edit
 
     def _event(self, event, message):
         self._deliver("events_api", {"type": "event_callback", "team_id": "T1", "event": event}, message)
 
     def _deliver(self, kind, payload, message):
-        for _ in range(2 if self.deliver_twice else 1):
+        for _ in range(0 if self.outage else 2 if self.deliver_twice else 1):
             self.sockets.deliver(kind, payload, message)
 
     def _routes(self):
@@ -207,6 +232,25 @@ class FakeSlack(Fake):
         if arguments["users"] not in self.people:
             raise Refused("user_not_found")
         return {"channel": {"id": self.people[arguments["users"]].chat}}
+
+    def _api_conversations_history(self, arguments):
+        """Newest first, and without the replies in threads."""
+        oldest, found = float(arguments.get("oldest", 0)), []
+        for message in reversed(self._readable(arguments["channel"])):
+            replies = [each.id for each in self._readable(message.chat) if each.thread == message.id]
+            about = {"reply_count": len(replies), "latest_reply": replies[-1]} if replies else {}
+            if not message.thread and float(message.id) > oldest:
+                found.append(message.raw | about)
+        return _page(found, arguments)
+
+    def _api_conversations_replies(self, arguments):
+        thread = [m.raw for m in self._readable(arguments["channel"]) if arguments["ts"] in (m.id, m.thread)]
+        return _page(thread, arguments)
+
+    def _readable(self, chat):
+        if chat not in self._chats or chat in self._without_bot:
+            raise Refused("not_in_channel" if chat in self._chats else "channel_not_found")
+        return sorted((m for m in self._messages.values() if m.chat == chat), key=lambda m: float(m.id))
 
     def _api_chat_postMessage(self, arguments):
         text, buttons, live = render(arguments)

@@ -69,6 +69,10 @@ class FakeTelegram(Fake):
         head = {"message_id": next(self._numbers), "date": int(time.time())}
         return {**head, "chat": {"id": int(chat), "type": kind}, "from": author, **fields}
 
+    def react(self, message):
+        """The first reaction to a message comes as an edit that changes nothing."""
+        self.push(edited_message={**message.raw, "edit_date": int(time.time()) + 5})
+
     def topic(self, group):
         """A forum topic, opened by the bot. Write in it with `reply_to=topic`."""
         raw = self.raw_message(None, group.chat, forum_topic_created={"name": "Level 3", "icon_color": 0})
@@ -109,8 +113,11 @@ class FakeTelegram(Fake):
             text = f"@{BOT['username']} {text}"
         text = text.strip()
         contents = [self._media(upload) for upload in uploads] or [{"text": part} for part in cut_paste(text)]
+        if len(uploads) > 1:
+            album = str(next(self._numbers))
+            contents = [{**content, "media_group_id": album} for content in contents]
         if uploads and text:
-            contents[0]["caption"] = text
+            contents[-1 if uploads[0].kind == "file" else 0]["caption"] = text  # as the apps place it
         if not uploads and not text:  # no app sends an empty message; a blank Braille cell is the nearest
             contents = [{"text": "\u2800"}]
         place = {}
@@ -152,7 +159,8 @@ class FakeTelegram(Fake):
 
     def _edit(self, person, message, text):
         edit = Message(message.id, message.chat, text)
-        self._enqueue({"edited_message": {**message.raw, "text": text, "edit_date": int(time.time())}}, edit)
+        message.raw = {**message.raw, "text": text}
+        self._enqueue({"edited_message": {**message.raw, "edit_date": int(time.time())}}, edit)
         return edit
 
     def _enqueue(self, update, message=None):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
 from bot.channels.pages import shorten
-from bot.channels.slack.events import Payload
+from bot.channels.slack.markup import Payload
 from bot.messages import Button
 
 PAGE_LENGTH = 3000

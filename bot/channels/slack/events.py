@@ -1,25 +1,15 @@
 """Slack's events, commands and button presses as neutral messages."""
 
-import re
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
-from xml.sax.saxutils import unescape
 
-from bot.channels.files import kind_of
+from bot.channels.files import captions, kind_of
 from bot.channels.slack import PLATFORM
+from bot.channels.slack.markup import Payload, forwarded, mention, plain_text, whole_text
 from bot.messages import Attachment, Incoming
 
-Payload = dict[str, Any]
-
-TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 WRITTEN_BY_PEOPLE = {None, "file_share", "thread_broadcast", "me_message"}
 SLACKBOT = "USLACKBOT"
-
-
-def plain_text(markup: str, me: str) -> str:
-    """Unescapes last and only once, so that a typed "<@U1>" or "&lt;" comes back as typed."""
-    return unescape(TOKEN.sub(_spelled_out, _mention(me).sub("", markup))).strip()
 
 
 def written_message(event: Payload) -> Payload | None:
@@ -27,30 +17,33 @@ def written_message(event: Payload) -> Payload | None:
     message: Payload = event
     if event.get("subtype") == "message_changed":
         message = event["message"]
-        if "edited" not in message or message.get("text") == event.get("previous_message", {}).get("text"):
+        if "edited" not in message or _content(message) == _content(event.get("previous_message", {})):
             return None
     by_person = message.get("user", SLACKBOT) != SLACKBOT and "bot_id" not in message
     return message if by_person and message.get("subtype") in WRITTEN_BY_PEOPLE else None
 
 
 def addresses_bot(chat: str, message: Payload, me: str) -> bool:
-    mentioned = _mention(me).search(message.get("text", "")) is not None
+    mentioned = mention(me).search(message.get("text", "")) is not None
     return _is_private(chat) or mentioned or message.get("parent_user_id") == me
 
 
 def read_message(event: Payload, message: Payload, me: str) -> list[Incoming]:
-    """One message for each file, with the text on the first."""
+    """One message for each file. Words that are only forwarded are dated by when they were first written."""
     chat, ts = event["channel"], message["ts"]
     edited = message is not event
+    files = [file for each in (message, *forwarded(message)) for file in each.get("files", ())]
+    is_own = files or plain_text(message.get("text", ""), me)
+    written = ts if is_own else next((each.get("ts") for each in forwarded(message)), None) or ts
     incoming = Incoming(
         platform=PLATFORM,
         # Not the event's id, which may change when Slack repeats it.
         event=f"{chat}:{ts}:{message['edited']['ts']}" if edited else f"{chat}:{ts}",
         chat=chat,
         sender=message["user"],
-        sent_at=datetime.fromtimestamp(float(ts), UTC),
+        sent_at=datetime.fromtimestamp(float(written), UTC),
         private=_is_private(chat),
-        text=plain_text(message.get("text", ""), me),
+        text=whole_text(message, me),
         message=ts,
         thread=_thread(chat, message),
         reply_to=_parent(message),
@@ -58,14 +51,10 @@ def read_message(event: Payload, message: Payload, me: str) -> list[Incoming]:
     )
     if edited:
         return [] if incoming.text.startswith("/") else [incoming]
+    attachments = list(map(read_file, files))
     return [
-        replace(
-            incoming,
-            event=f"{incoming.event}:{file['id']}",
-            text="" if position else incoming.text,
-            attachment=read_file(file),
-        )
-        for position, file in enumerate(message.get("files", ()))
+        replace(incoming, event=f"{incoming.event}:{each.ref}", text=caption, attachment=each)
+        for each, caption in zip(attachments, captions(incoming.text, attachments), strict=True)
     ] or [incoming]
 
 
@@ -98,8 +87,13 @@ def read_press(body: Payload) -> Incoming:
 
 def read_file(file: Payload) -> Attachment:
     # A voice clip may be labelled as video.
-    kind = "voice" if file.get("subtype") == "slack_audio" else kind_of(file.get("mimetype"))
-    return Attachment(kind, file.get("name") or "file", file["id"], file.get("size"))
+    name = file.get("name") or "file"
+    kind = "voice" if file.get("subtype") == "slack_audio" else kind_of(file.get("mimetype"), name)
+    return Attachment(kind, name, file["id"], file.get("size"))
+
+
+def _content(message: Payload) -> tuple[str, str]:
+    return message.get("text", ""), whole_text(message, "")
 
 
 def _parent(message: Payload) -> str:
@@ -113,16 +107,3 @@ def _thread(chat: str, message: Payload) -> str:
 
 def _is_private(chat: str) -> bool:
     return chat.startswith("D")
-
-
-def _mention(me: str) -> re.Pattern[str]:
-    return re.compile(rf"<@{me}(?:\|[^<>]*)?>[:,]?[ \xa0]*")
-
-
-def _spelled_out(token: re.Match[str]) -> str:
-    target, label = token[1], token[2]
-    if target.startswith(("@", "!")):
-        return "@" + (label or target[1:]).removeprefix("@")
-    if target.startswith("#"):
-        return "#" + (label or target[1:])
-    return label or target

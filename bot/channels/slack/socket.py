@@ -3,9 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import aclosing
+from typing import Protocol
 
+from aiohttp import ClientError
 from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
 from slack_sdk.errors import SlackApiError
@@ -17,13 +19,33 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.channels.base import ChannelDown
 from bot.channels.pacing import Backoff
-from bot.channels.slack.events import Payload
+from bot.channels.slack.markup import Payload
 from prompts.catalog import say
 
 log = logging.getLogger(__name__)
 
-Store = Callable[[Payload, str], Awaitable[None]]  # takes a payload and the bot's user id
 
+class Listener(Protocol):
+    """One for each connection."""
+
+    async def store(self, body: Payload) -> None: ...
+
+    async def catch_up(self) -> None:
+        """Runs for as long as the connection lasts."""
+
+
+Listen = Callable[[str], Listener]  # takes the bot's user id
+
+PASSING = {
+    "",
+    "fatal_error",
+    "internal_error",
+    "rate_limited",
+    "ratelimited",
+    "request_timeout",
+    "service_unavailable",
+}
+CALL_FAILURES = (SlackApiError, ClientError, TimeoutError)
 BAD_TOKEN = {
     "account_inactive",
     "invalid_auth",
@@ -45,12 +67,12 @@ def check_token(error: SlackApiError, setting: str = "TIEBACK_SLACK_BOT_TOKEN") 
         raise ChannelDown(say("channels.slack_token", setting=setting, error=error_code(error))) from None
 
 
-async def stay_connected(client: AsyncWebClient, app_token: str, store: Store) -> None:
+async def stay_connected(client: AsyncWebClient, app_token: str, listen: Listen) -> None:
     backoff = Backoff()
     while True:
         started = time.monotonic()
         try:
-            await _connect(client, app_token, store)
+            await _connect(client, app_token, listen)
         except ChannelDown:
             raise
         except Exception as error:
@@ -68,7 +90,7 @@ class _Socket(SocketModeClient):
     aclose = SocketModeClient.close
 
 
-async def _connect(client: AsyncWebClient, app_token: str, store: Store) -> None:
+async def _connect(client: AsyncWebClient, app_token: str, listen: Listen) -> None:
     """Returns when the connection is lost."""
     try:
         me = await client.auth_test()
@@ -81,9 +103,11 @@ async def _connect(client: AsyncWebClient, app_token: str, store: Store) -> None
         check_token(error, "TIEBACK_SLACK_APP_TOKEN")
         raise
 
+    listener = listen(me["user_id"])
+
     # Bolt acknowledges before its listeners finish, but not before its middleware does.
     async def store_first(body: Payload) -> BoltResponse:
-        await store(body, me["user_id"])
+        await listener.store(body)
         return BoltResponse(status=200)
 
     app = AsyncApp(
@@ -101,5 +125,10 @@ async def _connect(client: AsyncWebClient, app_token: str, store: Store) -> None
         async with asyncio.timeout(10):
             await socket.connect()  # type: ignore[no-untyped-call]
         log.info("Listening on Slack as @%s in %s", me["user"], me["team"])
-        while await socket.is_connected():
-            await asyncio.sleep(0.2)
+        catching_up = asyncio.create_task(listener.catch_up())
+        try:
+            while await socket.is_connected():
+                if (await asyncio.wait([catching_up], timeout=0.2))[0]:
+                    catching_up.result()  # It only ends by failing.
+        finally:
+            catching_up.cancel()

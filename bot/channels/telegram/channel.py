@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -84,16 +84,16 @@ class TelegramChannel:
         finally:
             await self._bot.shutdown()
 
-    async def send(self, message: Outgoing) -> Sequence[str]:
+    async def send(self, message: Outgoing, sent: list[str]) -> None:
         await self._ready()
         chat = message.chat or message.recipient  # a private chat has its user's id
         try:
             await self._remove_buttons(chat, message.settles)
-            return await self._deliver(chat, disarmed(message))
+            await self._deliver(chat, disarmed(message), sent)
         except ChatMigrated as moved:
             await self._inbox.chat_moved(PLATFORM, chat, str(moved.new_chat_id))
             # Message ids do not carry over to the new chat.
-            return await self.send(replace(message, chat=str(moved.new_chat_id), reply_to="", settles=""))
+            await self.send(replace(message, chat=str(moved.new_chat_id), reply_to="", settles=""), sent)
         except (BadRequest, Forbidden) as error:
             raise Undeliverable(error.message) from error
         except InvalidToken:
@@ -158,7 +158,7 @@ class TelegramChannel:
             with suppress(TelegramError):  # The message may be gone or too old. The answer is sent anyway.
                 await self._bot.edit_message_reply_markup(chat, int(message), read_timeout=2)
 
-    async def _deliver(self, chat: str, message: Outgoing) -> list[str]:
+    async def _deliver(self, chat: str, message: Outgoing, sent: list[str]) -> None:
         pages = paginate(message.text, MessageLimit.MAX_TEXT_LENGTH)
         posts: list[Callable[..., Awaitable[Message]]] = []
         if file := message.file:
@@ -173,13 +173,14 @@ class TelegramChannel:
         )
         posts += [partial(text, page, entities=_as_code(page)) for page in pages]
         if not posts:
-            return []
+            return
         if message.reply_to and not message.private:
             quote = ReplyParameters(int(message.reply_to), allow_sending_without_reply=True)
             posts[0] = partial(posts[0], reply_parameters=quote)
         posts[-1] = partial(posts[-1], reply_markup=_keyboard(message))
         topic = int(message.thread) if message.thread else None
-        return [await self._paced(chat, partial(post, message_thread_id=topic)) for post in posts]
+        for post in posts[len(sent) :]:
+            sent.append(await self._paced(chat, partial(post, message_thread_id=topic)))
 
     async def _paced(self, chat: str, post: Callable[[], Awaitable[Message]]) -> str:
         await (self._group_pace if chat.startswith("-") else self._private_pace).turn(chat)

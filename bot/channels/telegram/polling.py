@@ -9,7 +9,7 @@ from telegram.error import TelegramError
 
 from bot.channels.base import Inbox
 from bot.channels.telegram import PLATFORM
-from bot.channels.telegram.updates import group_pastes, may_continue, read_message, read_press
+from bot.channels.telegram.updates import group_pastes, may_continue, read_messages, read_press
 
 BATCH = 100
 POLL_SECONDS = 25
@@ -42,7 +42,7 @@ class Poller:
         self._first_seen.clear()
 
     async def _store_finished(self, updates: list[Update]) -> list[Update]:
-        """Store all but the pastes whose next part may be on its way, and return those."""
+        """Store all but the pastes and albums whose next part may be on its way, and return those."""
         now = time.monotonic()
         runs = group_pastes(updates)
         last_words = {(update.effective_chat, update.effective_user): update for update in updates}
@@ -60,7 +60,7 @@ class Poller:
     async def _store(self, run: list[Update]) -> None:
         parts = [part for update in run if (part := update.message or update.edited_message)]
         if query := run[0].callback_query:
-            incoming = read_press(query)
+            messages = list(filter(None, [read_press(query)]))
         elif not parts:
             return
         elif parts[0].migrate_to_chat_id or parts[0].migrate_from_chat_id:
@@ -69,8 +69,8 @@ class Poller:
             await self._inbox.chat_moved(PLATFORM, str(old), str(new))
             return
         else:
-            incoming = read_message(parts, self._bot.bot)
-        if incoming:
+            messages = read_messages(parts, self._bot.bot)
+        for incoming in messages:
             await self._inbox.accept(incoming)
 
     async def _stop_spinner(self, query: CallbackQuery) -> None:

@@ -91,9 +91,9 @@ def _changed_subject(turn: Turn) -> bool:
     return bool(last and last.data.changes_subject and not turn.message.reply_to)
 
 
-def _offer_to_withdraw(turn: Turn, said: Sequence[Said], correction: Correction) -> Reply:
+def _offer_to_withdraw(turn: Turn, said: Sequence[Said], about: str = "") -> Reply:
     """It asks, because "never mind" may be about something else, and a withdrawal has no undo."""
-    named = [each for each in said if not correction.work or stems(correction.work) & stems(each.text)]
+    named = [each for each in said if not about or stems(about) & stems(each.text)]
     if not named:
         raise Refusal("corrections.nothing")
     asked = Withdrawing(changes=[each.change for each in named], tasks=[each.task for each in named])
@@ -124,7 +124,7 @@ def correct(turn: Turn, text: str) -> Outcome:
     if not said or (moved_on and not has_news):
         raise Refusal("corrections.nothing")
     if not (has_news or correction.place) and correction.withdrawn:
-        return _offer_to_withdraw(turn, said, correction)
+        return _offer_to_withdraw(turn, said, correction.work)
     if not (has_news or correction.place or correction.work):
         raise Refusal("corrections.nothing")
     old = _meant(said, correction)
@@ -144,8 +144,10 @@ def reports_in_message(turn: Turn) -> list[Said]:
 
 def edit(turn: Turn, text: str) -> Outcome:
     old = reports_in_message(turn)
-    if not old or not text:
+    if not old:
         raise Refusal("chat.edited")
+    if not text:  # All of it was struck through.
+        return _offer_to_withdraw(turn, old)
     if len(old) == 1 and (report := status_in(turn, text)):
         return _replacing(turn, old, lambda turn: _on_same_task(turn, old[0], text, report))
     return _replacing(turn, old, lambda turn: work.take(turn, text))

@@ -32,7 +32,12 @@ def _with_photos(turn: Turn, uploads: Sequence[int]) -> Turn:
 def take(turn: Turn, upload: int | None, caption: str) -> Outcome:
     if not (photo := turn.store.uploads.get(upload or 0)):
         raise Refusal("schedules.send_again")
-    thumbnail(photo.content)  # refuses now what the report could not show
+    try:
+        thumbnail(photo.content)  # refuses now what the report could not show
+    except Refusal as refusal:
+        if not caption:
+            raise
+        return [Reply(refusal.message(turn.language)), work.take(turn, caption)]
     album = history.just_asked(turn, Uncaptioned)
     turn = _with_photos(
         replace(turn, photos=(photo,)), album.data.uploads if album and is_fresh(turn, album) else ()

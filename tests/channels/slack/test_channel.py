@@ -1,7 +1,7 @@
 import pytest
 import yaml
 
-from bot.channels.base import ChannelDown, Undeliverable
+from bot.channels.base import ChannelDown, NotInChat, Undeliverable
 from bot.channels.slack.events import plain_text
 from bot.channels.slack.files import belongs_to_slack
 from engine.refusal import Refusal
@@ -132,10 +132,11 @@ def test_only_a_command_is_answered_privately_where_the_bot_cannot_write(fake, b
     task = bot.received()
     fake.remove_bot(site)
     ana.send("/help", chat=site)
-    bot.answer(bot.received(), "Send me a task.")
-    assert fake.next_message(ana).text == "Send me a task."
-    with pytest.raises(Undeliverable):
+    with pytest.raises(NotInChat):
+        bot.answer(bot.received(), "Send me a task.")
+    with pytest.raises(Undeliverable) as raised:
         bot.answer(task, "Which?")
+    assert raised.type is Undeliverable
 
 
 def test_the_bot_reconnects_when_asked_to(fake, bot, ana):

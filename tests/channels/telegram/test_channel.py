@@ -175,3 +175,20 @@ def test_a_wrong_token_is_not_repeated(fake):
     assert (
         isinstance(failure, ChannelDown) and "mistyped" not in str(failure) and failure.__suppress_context__
     )
+
+
+def test_an_album_in_a_group_arrives_whole_with_its_caption_once(bot, ana, site):
+    ana.send_album("lunch", [b"1", b"2"], chat=site)
+    ana.send_album("east wall", [b"3", b"4", b"5"], chat=site, mention=True)
+    album = [bot.received() for _ in range(3)]
+    assert [(each.text, bot.download(each)) for each in album] == [
+        ("east wall", b"3"),
+        ("", b"4"),
+        ("", b"5"),
+    ]
+
+
+def test_struck_words_are_not_read(fake, bot, ana):
+    struck = [{"type": "strikethrough", "offset": 8, "length": 4}]
+    fake.push(message=fake.raw_message(ana, ana.chat, text="🧱 wall 80% 60%", entities=struck))
+    assert bot.received().text == "🧱 wall 60%"

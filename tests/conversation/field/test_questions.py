@@ -127,9 +127,8 @@ def test_one_who_was_removed_meanwhile_gets_nothing(site, sam):
         async def listen(self, inbox):
             pass
 
-        async def send(self, message):
+        async def send(self, message, _):
             self.sent = True
-            return ["1"]
 
     async def deliver():
         postman = Postman(channel, site.worker)
