@@ -38,6 +38,7 @@ Topic = Literal[
     "grid",
     "changes",
     "outside",
+    "sources",
     "other",
     "site",
 ]

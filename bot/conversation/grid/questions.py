@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.conversation.display import short
-from bot.conversation.grid import other_aims
+from bot.conversation.grid import other_aims, showing
 from bot.conversation.outcome import Later, Outcome
 from bot.conversation.payloads import More, Payload
 from bot.conversation.replies import Reply
@@ -44,6 +44,8 @@ def _answer(turn: Turn, grid: Grid, text: str) -> Outcome:
             return grids.present(turn, grid, turn.project.name)
         case "outside":
             return other_aims.show(turn, grid)
+        case "sources":
+            return showing.sections(turn, grids.version_of(grid))
         case "other":
             raise Refusal("grid.cannot_answer")
         case "groups":
