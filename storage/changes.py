@@ -28,6 +28,9 @@ class Changes(Repository):
     def newest(self) -> int:
         return int(self._db.value("SELECT max(id) FROM changes") or 0)
 
+    def newest_of(self, project: int) -> int:
+        return int(self._db.value("SELECT max(id) FROM changes WHERE project = ?", project) or 0)
+
     def standing(self, project: int, change: int) -> Change | None:
         sql = "SELECT id, kind, subject FROM standing_changes WHERE project = ? AND id = ?"
         row = self._db.row(sql, project, change)

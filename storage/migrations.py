@@ -498,4 +498,5 @@ def outages_and_edits(db: sqlite_utils.Database) -> None:
         ALTER TABLE inbox ADD COLUMN origin TEXT;
         ALTER TABLE inbox ADD COLUMN checksum INTEGER;
         CREATE INDEX inbox_by_origin ON inbox (platform, chat, origin);
+        CREATE INDEX changes_by_project ON changes (project, id);
     """)

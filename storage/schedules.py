@@ -48,6 +48,9 @@ class Schedules(Repository):
         # Every field is written, even an empty one, and JSON escapes the quotes within a user's text.
         if b'"data_time":' in self._json(version):
             return None
+        return self.get(version)
+
+    def get(self, version: int) -> Version | None:
         row = self._db.row("SELECT upload, options FROM schedule_versions WHERE id = ?", version)
         return Version(version, row[0], _OPTIONS.validate_json(row[1])) if row else None
 

@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from bot.cli import grids, matching, measuring, operating, projects, reading, running, shared, training
+from bot.cli import (
+    forecasting,
+    grids,
+    matching,
+    measuring,
+    operating,
+    projects,
+    reading,
+    running,
+    shared,
+    training,
+)
 from engine.refusal import Refusal
 
 app = typer.Typer(
@@ -17,6 +28,7 @@ app = typer.Typer(
 )
 for command in (running.serve, running.chat, matching.inspect, matching.match, matching.suggest):
     app.command()(command)
+app.command()(forecasting.forecast)
 app.command()(reading.read)
 app.command()(grids.grid)
 app.command()(measuring.bench)

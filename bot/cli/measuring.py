@@ -1,5 +1,6 @@
 """`evaluate` and `bench`: how well and how fast the models work."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -70,21 +71,34 @@ def bench(
     schedule: Annotated[
         Path | None, typer.Argument(help="By default, a synthetic one of 4,217 activities.")
     ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="A part, as `grid`. May be repeated.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Time the models on this machine, beside plain GPT-2."""
-    activities = shared.read_schedule(schedule).activities if schedule else ()
+    """Time each feature on this machine, beside a plain baseline."""
+    master = shared.read_schedule(schedule) if schedule else None
+    from engine.benchmarks import forecasting
     from engine.benchmarks.reading import reading
     from engine.benchmarks.speed import Bench
 
     shared.log_progress()
     store = shared.model_store()
-    timed = Bench(store, activities)
+    timed = Bench(store, master.activities if master else ())
+    parts: dict[str, Callable[[], dict[str, float]]] = {
+        "matching": timed.matching,
+        "suggesting": timed.suggesting,
+        "grid": timed.grid,
+        "voice": timed.voice,
+        "reading": lambda: reading(store),
+        "forecast": lambda: (
+            forecasting.scaling() | (forecasting.beside_mpxj(schedule, master) if schedule and master else {})
+        ),
+    }
+    if unknown := set(only or ()) - parts.keys():
+        raise typer.BadParameter(f"{min(unknown)} is none of {', '.join(parts)}", param_hint="--only")
     figures = {"device": str(store.device)} | {
-        name: round(value, 2)
-        for name, value in (
-            timed.matching() | timed.suggesting() | timed.grid() | timed.voice() | reading(store)
-        ).items()
+        name: round(value, 2) for part in only or parts for name, value in parts[part]().items()
     }
     if as_json:
         return shared.print_json(figures)

@@ -13,6 +13,7 @@ from bot.conversation.field import (
     corrections,
     diary,
     drafts,
+    forecasts,
     items,
     lookaheads,
     photos,
@@ -66,6 +67,7 @@ COMMANDS: tuple[Command, ...] = (
     Command("review", FIELD, review.review, lambda _, argument: means(argument, "workbook"), matches=True),
     Command("update", FIELD, update.update, update.names_scope),
     Command("digest", FIELD, digests.digest, digests.takes),
+    Command("forecast", FIELD, forecasts.forecast, forecasts.takes),
     Command("log", FIELD, diary.log, diary.takes),
     Command("suggest", FIELD, suggestions.suggest, _always, matches=True),
     Command("draft", FIELD, drafts.draft, drafts.takes),
@@ -108,6 +110,7 @@ _KINDS: tuple[QuestionKind[Any, Any], ...] = (
     QuestionKind(FIELD, reports.answer, closes=False, matches=True),
     QuestionKind(FIELD, photos.answer, texts.read_caption, matches=True),
     QuestionKind(FIELD, questions.answer_more),
+    QuestionKind(FIELD, forecasts.answer),
     QuestionKind(FIELD, constraints.answer, matches=True),
     QuestionKind(FIELD, update.answer_scope, closes=False, shared=True),
     QuestionKind(FIELD, update.answer, update.read_answer),
@@ -147,6 +150,7 @@ QUESTIONS: dict[str, QuestionKind[Any, Any]] = {kind.name: kind for kind in _KIN
     # These have no button but Undo.
     Done.kind: UNDO,
     progress.Decided.kind: UNDO,
+    digests.MilestonesMoved.kind: UNDO,
     ChangedGrid.kind: replace(UNDO, roles=CLIENT),
 }
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Any, Literal, get_args
 
 from bot.channels.terminal import PLATFORM as TERMINAL
+from bot.conversation import history
 from bot.conversation.display import short
 from bot.conversation.field import constraints, questions, reports, review, update
 from bot.conversation.outcome import Outcome
@@ -13,6 +14,7 @@ from bot.conversation.payloads import Payload
 from bot.conversation.planner import owner_report, progress
 from bot.conversation.replies import Ask, Reply, in_rows
 from bot.conversation.roles import PLANNER
+from bot.conversation.shared.forecasts import if_any
 from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from bot.messages import INCOMING
@@ -20,12 +22,13 @@ from engine.language.days import monday_of
 from engine.language.model import Facts, Report
 from engine.language.words import means
 from engine.progress.commitments import Commitment, weeks
+from engine.progress.forecast_words import Words
 from engine.progress.outlook import Outlook
 from engine.refusal import Refusal
 from storage.digests import Digest
 from storage.questions import Question
 
-_OVERDUE_SHOWN = 10
+_OVERDUE_SHOWN, _MOVED_SHOWN = 10, 6
 Reason = Literal[
     "labour", "materials", "equipment", "weather", "prior_work", "information", "inspection", "replanned"
 ]
@@ -33,6 +36,14 @@ Reason = Literal[
 
 class Reminder(Payload):
     kind = "reminder"
+
+
+class MilestonesMoved(Payload):
+    """It has no buttons, and records what the planner was last told."""
+
+    kind = "milestones_moved"
+    version: int
+    days: dict[str, int]  # against that version, by key; the finish has none
 
 
 class Missed(Payload):
@@ -79,6 +90,24 @@ def report(turn: Turn, job: Mapping[str, Any]) -> Outcome:
     return owner_report.run(turn, {"through": job["day"]}) if has_news else []
 
 
+def _moved_milestones(turn: Turn) -> list[Reply]:
+    """Those whose forecast is not what it was at the last warning, or in the update."""
+    if not turn.roles & PLANNER or not (forecast := if_any(turn)):
+        return []
+    last, words = history.newest(turn, MilestonesMoved, turn.project.id), Words(forecast, turn.language)
+    told = last.data.days if last and last.data.version == turn.opened.version else {}
+    names = {"": turn.say("report.finish")} | {each.key: short(each.name) for each in forecast.milestones}
+    days = {key: forecast.moved(key or None) for key in names}
+    if not (moved := [key for key in names if days[key] != told.get(key, 0)]):
+        return []
+    lines = [
+        f"• {names[key]}: {words.outcome(forecast.approved, key or None)}" for key in moved[:_MOVED_SHOWN]
+    ]
+    lines += [turn.say("answers.more", count=len(moved) - _MOVED_SHOWN)] if moved[_MOVED_SHOWN:] else []
+    asked = Ask(MilestonesMoved(version=turn.opened.version, days=days), typed=False)
+    return [Reply("\n".join([turn.say("forecast.digest"), *lines]), asked)]
+
+
 def reminder(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     counts = {
         "review": len(review.waiting(turn)),
@@ -94,6 +123,7 @@ def reminder(turn: Turn, _: Mapping[str, Any]) -> Outcome:
         *(f"⛔ {constraints.line(turn, each)}" for each in overdue[:_OVERDUE_SHOWN]),
     ]
     replies = [Reply("\n".join(lines))] if overdue else []
+    replies += _moved_milestones(turn)
     return (
         [*replies, Reply(text, Ask(Reminder(), [turn.options(*waiting)], typed=False))]
         if waiting

@@ -1,13 +1,17 @@
-"""Loads a stored schedule, and gives one from an earlier release the times of day that it lacks."""
+"""Loads a stored schedule, and reads its file again for what is not stored: times of day, and the network."""
 
 import logging
 from dataclasses import replace
 
-from engine.plans.model import Activity, Schedule
+from engine.forecast.basis import Basis, has_logic
+from engine.plans.model import Activity, ReadOptions, Schedule
+from engine.plans.networks import read_network
 from engine.plans.reading import read_plan
+from engine.plans.updates import with_keys_of
 from engine.refusal import Refusal
 from storage.schedules import Version
 from storage.store import Store
+from storage.uploads import Upload
 
 log = logging.getLogger(__name__)
 
@@ -28,13 +32,30 @@ def load(store: Store, version: int) -> Schedule:
     return timed
 
 
+def basis(store: Store, version: int, stored: Schedule) -> Basis | Refusal:
+    found = store.schedules.get(version)
+    if not (found and (upload := store.uploads.get(found.upload))):
+        return Refusal("schedules.send_again")
+    read = _read_again(store, found) if stored.format == "sheet" else None  # Its links may read better today.
+    return basis_of(upload, found.options, with_keys_of(stored, read) if read else stored)
+
+
+def basis_of(upload: Upload, options: ReadOptions, schedule: Schedule) -> Basis | Refusal:
+    if not has_logic(schedule):
+        return Refusal("forecast.no_logic")
+    try:
+        return Basis(schedule, read_network(upload.content, upload.name, options, schedule))
+    except Refusal as refusal:
+        return Refusal(refusal.key, **refusal.values)  # without the traceback, which holds the whole file
+
+
 def _read_again(store: Store, version: Version) -> Schedule | None:
     if not (upload := store.uploads.get(version.upload)):
         return None
     try:
         plan = read_plan(upload.content, upload.name, version.options)
     except Refusal as refusal:
-        log.warning("Schedule version %s stays without times of day: %s", version.id, refusal.key)
+        log.warning("Schedule version %s cannot be read again: %s", version.id, refusal.key)
         return None
     return plan if isinstance(plan, Schedule) else None
 

@@ -5,11 +5,14 @@ from collections import OrderedDict
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from bot.runtime import scoping, stored_schedules
 from bot.runtime.loaded_models import LoadedModels
+from engine.forecast.basis import Basis
+from engine.forecast.projection import Projection
 from engine.grid.model import Criterion
 from engine.matching.model import Example, Match, Query
 from engine.matching.outline import outline_of
@@ -44,6 +47,9 @@ class OpenSchedule:
     judged: bool = False  # whether each of its links has been judged as whole or part
     links_read: int = 0  # the matcher has read the links up to this change
     lock: threading.Lock = field(default_factory=threading.Lock)
+    basis: Basis | Refusal | None = None  # of its forecasts, or why there is none
+    projection: Projection | None = None  # the last that was worked out from the field's reports
+    projected_at: tuple[int, date] | None = None  # the change and the day of that
 
     @cached_property
     def by_key(self) -> dict[str, Activity]:
@@ -175,6 +181,13 @@ class Workshop:
         with opened.lock:
             opened.index = opened.index or self.build_index(opened.project, opened.schedule)
             return opened.index
+
+    def basis(self, opened: OpenSchedule) -> Basis:
+        """The first call reads the schedule's file again, which can take seconds."""
+        opened.basis = opened.basis or stored_schedules.basis(self._store, opened.version, opened.schedule)
+        if isinstance(opened.basis, Refusal):
+            raise Refusal(opened.basis.key, **opened.basis.values)
+        return opened.basis
 
     def examples(self, project: int) -> list[Example]:
         return self._store.tasks.examples(project)

@@ -56,6 +56,12 @@ class Report:
 
 
 @dataclass(frozen=True, slots=True)
+class Slip:
+    count: float  # negative for a gain
+    unit: Literal["days", "weeks"]
+
+
+@dataclass(frozen=True, slots=True)
 class Asked:
     topic: Topic
     subject: str = ""  # work and place; empty for the whole project
@@ -63,6 +69,7 @@ class Asked:
     days: tuple[date, date] | None = None
     person: str = ""  # whose reports: a name, or "me"
     narrowed: str = ""  # to what is "starting", "finishing" or "following", or to who is "owing"
+    slip: Slip | None = None  # that a "what if" supposes
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, cast
 from cachetools import LRUCache
 
 from engine.language import vocabulary
+from engine.language.amounts import time_in
 from engine.language.days import period_in
 from engine.language.facts import report_of
 from engine.language.mending import mended
-from engine.language.model import Asked, Correction, Facts, Intent, Reading, Report, Tagged, Topic
+from engine.language.model import Asked, Correction, Facts, Intent, Reading, Report, Slip, Tagged, Topic
 from engine.language.places import Gazetteer
 from engine.language.spans import NAMING, Item, items_of, whole
 from engine.language.text import cut
@@ -170,6 +171,9 @@ def _asked(question: Item, today: date) -> Asked:
         filter(has, ("owing",) if message.topic == "history" else ("starting", "finishing", "following")), ""
     )
     mine = message.topic == "history" and has("me") and not question.first("person")
+    length = (
+        time_in(question.words("slip") or period, message.language) if message.topic == "what_if" else None
+    )
     return Asked(
         cast(Topic, message.topic),
         replace(question, spans=tuple(s for s in question.spans if s.role != "crew")).task(),
@@ -177,6 +181,7 @@ def _asked(question: Item, today: date) -> Asked:
         days,
         "me" if mine or vocabulary.has(question.words("person"), "me") else question.words("person"),
         narrowed,
+        Slip(-length[0] if has("sooner") else length[0], length[1]) if length else None,
     )
 
 

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date, time
+from datetime import date, datetime, time
 
+from engine.plans.hours import WorkingHours
 from engine.plans.model import Calendar
 from engine.refusal import Refusal
 
@@ -41,6 +42,10 @@ def time_of_day(text: str | None) -> time | None:
     return time(int(found[1]), int(found[2]), int(found[3] or 0)) if found else None
 
 
+def moment(text: str | None) -> datetime | None:
+    return datetime.combine(found, time_of_day(text) or time()) if (found := day(text)) else None
+
+
 def in_days(hours: float | None, hours_per_day: float) -> float | None:
     return None if hours is None else round(hours / hours_per_day, 4)
 
@@ -59,4 +64,11 @@ def calendar(
     holidays = tuple(each for each in changed if not exceptions[each])
     return Calendar(
         key, name, week, hours_per_day, holidays, tuple(each for each in changed if exceptions[each])
+    )
+
+
+def in_whole_days(key: str, name: str, hours: WorkingHours, hours_per_day: float) -> Calendar:
+    week = (weekday for weekday, shifts in hours.week.items() if shifts)
+    return calendar(
+        key, name, week, hours_per_day, {when: bool(each) for when, each in hours.exceptions.items()}
     )

@@ -23,9 +23,9 @@ _TAGS = """Name Title StatusDate MinutesPerDay CalendarUID Tasks Task UID ID IsN
     ValueID Description OutlineCodes OutlineCode Resources Resource Assignments Assignment TaskUID
     ResourceUID Active ExternalTask CrossProject DurationFormat"""
 _DURATION = re.compile(r"-?P(?:([\d.]+)D)?T?(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?")
-_RELATIONS: dict[str, RelationKind] = {"0": "FF", "1": "FS", "2": "SF", "3": "SS"}
+RELATIONS: dict[str, RelationKind] = {"0": "FF", "1": "FS", "2": "SF", "3": "SS"}
 ELAPSED_FORMATS = {"4", "6", "8", "10", "12", "20", "36", "38", "40", "42", "44", "52"}
-_PERCENT_LAGS = {"19", "20", "51", "52"}
+PERCENT_LAGS = {"19", "20", "51", "52"}
 _TENTHS_OF_A_MINUTE = 600  # in an hour
 
 
@@ -168,11 +168,11 @@ class _Project:
 
     def _relation(self, link: Element) -> Relation:
         before, lag = words(link, "PredecessorUID"), number(link.findtext("LinkLag")) or 0
-        if words(link, "LagFormat") in _PERCENT_LAGS:
+        if words(link, "LagFormat") in PERCENT_LAGS:
             days = (self._days(self.rows[before], "Duration") or 0) * lag / 100
         else:
             days = lag / _TENTHS_OF_A_MINUTE / self._day_in(words(link, "LagFormat"))
-        return Relation(before, _RELATIONS.get(words(link, "Type"), "FS"), round(days, 4))
+        return Relation(before, RELATIONS.get(words(link, "Type"), "FS"), round(days, 4))
 
     def _codes(self, task: Element) -> list[tuple[str, str]]:
         """The custom fields to which the planner gave a name."""

@@ -7,9 +7,9 @@ from Start to Stop, and the rest from Resume to Finish.
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from engine.plans.hours import ROUND_THE_CLOCK, WorkingHours
 from engine.plans.model import Activity, Standing
 from engine.plans.msproject import ELAPSED_FORMATS
-from engine.plans.msproject_hours import ROUND_THE_CLOCK, WorkingHours
 from engine.plans.msproject_record import TICK, ZERO, Record, in_ticks
 
 

@@ -44,13 +44,13 @@ _STATUSES: dict[str, Status] = {
     "TK_Complete": "complete",
 }
 _PERCENT_TYPES: dict[str, PercentType] = {"CP_Drtn": "duration", "CP_Phys": "physical", "CP_Units": "units"}
-_RELATIONS: dict[str, RelationKind] = {"PR_FS": "FS", "PR_SS": "SS", "PR_FF": "FF", "PR_SF": "SF"}
+RELATIONS: dict[str, RelationKind] = {"PR_FS": "FS", "PR_SS": "SS", "PR_FF": "FF", "PR_SF": "SF"}
 
 
 def build_schedule(
     tables: Tables, calendars: Mapping[str, Calendar], wanted: str | None, source: Format
 ) -> Schedule:
-    project, others = _choose_project(tables, wanted)
+    project, others = choose_project(tables, wanted)
     tasks = [row for row in tables["TASK"] if row["proj_id"] == project["proj_id"]]
     check("activities", len(tasks))
     ids = _activity_ids(tasks)
@@ -128,7 +128,7 @@ def _data_date(project: Row) -> date | None:
     return day(project["last_recalc_date"])
 
 
-def _choose_project(tables: Tables, wanted: str | None) -> tuple[Row, tuple[str, ...]]:
+def choose_project(tables: Tables, wanted: str | None) -> tuple[Row, tuple[str, ...]]:
     """The largest live project, the latest among equals; and the names of the others."""
     sizes = Counter(row["proj_id"] for row in tables["TASK"])
     known = {row["proj_id"]: row for row in tables["PROJECT"]}
@@ -216,7 +216,7 @@ def _relations(
             omitted.note("outside_links", ids.get(before) or ids[after])
         elif before in ids:
             lag = in_days(number(row["lag_hr_cnt"]), hours[before]) or 0.0
-            kind = _RELATIONS.get(row["pred_type"][:5], "FS")
+            kind = RELATIONS.get(row["pred_type"][:5], "FS")
             relations[after].append(Relation(ids[before], kind, lag))
     return relations
 

@@ -1,14 +1,16 @@
-"""Percent plan complete: each week's commitments, frozen on its Monday, and which of them were kept."""
+"""Each week's commitments, frozen on its Monday: which were kept, foreseen, made ready and required."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from engine.language.days import monday_of
+from engine.progress.constraints import open_constraints
 from engine.progress.history import state_on
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Mention
+from engine.progress.outlook import layout_of
 
 _Promise = tuple[FieldTask, Mention]
 
@@ -26,6 +28,9 @@ class Week:
     monday: date
     commitments: tuple[Commitment, ...]
     late: bool  # its plan arrived after its Monday
+    # Percents, against the plan of a week before. None if there was none.
+    anticipated: int | None = None  # of its commitments, those that were foreseen
+    made_ready: int | None = None  # of what was foreseen, that which was committed free of constraints
 
     @property
     def kept(self) -> int:
@@ -95,5 +100,38 @@ def weeks(ledger: Ledger, through: date) -> list[Week]:
                 reason = "" if kept else promise.facts.reason or next(iter(reasons), "")
                 commitments[task.id] = Commitment(task, _due(promise) or monday, kept, reason)
         if commitments:
-            found.append(Week(monday, tuple(commitments.values()), late))
+            found.append(
+                Week(monday, tuple(commitments.values()), late, *_foresight(promises, commitments, monday))
+            )
     return found
+
+
+def _foresight(
+    promises: Sequence[_Promise], committed: Collection[int], monday: date
+) -> tuple[int | None, int | None]:
+    earlier = monday - timedelta(7)
+    foreseen = {
+        task.id: task for task, _ in _frozen([p for p in promises if p[1].sent <= earlier], earlier)[0]
+    }
+    if not foreseen:
+        return None, None
+    kept = [task for task in foreseen.values() if task.id in committed]
+    ready = [task for task in kept if not open_constraints([task], monday)]
+    return round(100 * len(kept) / len(committed)), round(100 * len(ready) / len(foreseen))
+
+
+def required_met(ledger: Ledger, monday: date, through: date) -> int | None:
+    """Of the field work whose late start had come by the week's end, the percent complete or ongoing.
+
+    None where the schedule gives no float, as for the weeks before its data date.
+    """
+    schedule, sunday, met = ledger.schedule, min(monday + timedelta(6), through), []
+    for activity in layout_of(schedule).field_work if sunday >= (schedule.first_open_day or date.min) else ():
+        if activity.status == "complete" or not activity.start or activity.float_days is None:
+            continue
+        passed = schedule.calendar_of(activity).days_between(activity.start, sunday)
+        if activity.start <= sunday and passed >= activity.float_days:
+            values = ledger.position(activity.key, sunday).values
+            has_begun = values.status != "not_started" and (values.start or sunday) <= sunday
+            met += [has_begun] if (values.finish or monday) >= monday else []
+    return round(100 * sum(met) / len(met)) if met else None

@@ -41,7 +41,7 @@ class Ledger:
 
     def as_of(self, through: date) -> Self:
         """Without the approvals of later work. When they were given does not matter."""
-        kept = [each for each in self.verdicts if not each.values or self._day_of_work(each) <= through]
+        kept = [each for each in self.verdicts if not each.values or self.day_of(each) <= through]
         return self if len(kept) == len(self.verdicts) else type(self)(self.schedule, self.tasks, kept)
 
     def with_task(self, task: FieldTask) -> Self:
@@ -52,7 +52,7 @@ class Ledger:
     def mentions(self, key: str) -> list[Mention]:
         return [mention for task in self.linked.get(key, ()) for mention in task.mentions]
 
-    def _day_of_work(self, verdict: Verdict) -> date:
+    def day_of(self, verdict: Verdict) -> date:
         assert verdict.values
         if verdict.values.finish:
             return verdict.values.finish
@@ -95,7 +95,7 @@ class Ledger:
                 rejected.add(verdict.proposal.mentions)
             # A decision for an earlier cut-off does not replace one on work after it.
             elif verdict.proposal.mentions not in rejected and (
-                not found or self._day_of_work(verdict) > found.through
+                not found or self.day_of(verdict) > found.through
             ):
                 found = verdict
         return found if found and found.values != found.proposal.old else None

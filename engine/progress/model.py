@@ -56,6 +56,11 @@ class FieldTask:
         )
 
     @property
+    def planned_name(self) -> str:
+        """Empty unless it was written into a plan, since a message's words are not for the owner."""
+        return self.text if any(mention.row or mention.suggested for mention in self.mentions) else ""
+
+    @property
     def label(self) -> str:
         return " › ".join((*self.context, self.text))
 

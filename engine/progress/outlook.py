@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import date, timedelta
 from functools import cache
 
+from engine.forecast.projection import Projection
 from engine.language.places import LOOSE
 from engine.language.text import stems
 from engine.matching.outline import outline_of
@@ -76,8 +77,9 @@ def by_urgency(activity: Activity) -> tuple[float, date]:
 
 
 class Outlook:
-    def __init__(self, ledger: Ledger, today: date) -> None:
+    def __init__(self, ledger: Ledger, today: date, projection: Projection | None = None) -> None:
         self.ledger, self.today, self.layout = ledger, today, layout_of(ledger.schedule)
+        self._projection = projection
         self._positions: dict[str, Position] = {}
         self.constraints = [
             each
@@ -89,6 +91,10 @@ class Outlook:
         for constraint in self.constraints:
             for key in constraint.task.keys or ():
                 self.holding[key].append(constraint)
+
+    def expected(self, activity: Activity) -> Activity:
+        """With the forecast's dates and float, where there are any to trust."""
+        return self._projection.expected(activity) if self._projection else activity
 
     def position(self, activity: Activity) -> Position:
         if activity.key not in self._positions:
@@ -134,12 +140,8 @@ class Outlook:
             first = min(since, self.today - _WEEK) if far else since
             return any(mention.sent >= first for mention in news)
 
-        return sorted(
-            (
-                each
-                for each in self.layout.field_work
-                if (self.has_begun(each) or (each.start and each.start <= self.today))
-                and not (self.is_done(each) or heard_of(each))
-            ),
-            key=by_urgency,
-        )
+        def is_due(activity: Activity) -> bool:
+            return self.has_begun(activity) or (self.expected(activity).start or date.max) <= self.today
+
+        waiting = (a for a in self.layout.field_work if not self.is_done(a) and is_due(a) and not heard_of(a))
+        return sorted(waiting, key=lambda each: by_urgency(self.expected(each)))

@@ -7,12 +7,17 @@ from io import BytesIO
 
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import CondPageBreak, Flowable, SimpleDocTemplate, Spacer
+from reportlab.platypus import CondPageBreak, Flowable, PageBreak, SimpleDocTemplate, Spacer
 
 from engine.documents import formats
 from engine.documents.fonts import FONT
+from engine.progress.commitments import required_met
+from engine.progress.forecast_words import Words, named
+from engine.progress.front_page import front_page
+from engine.progress.model import FieldTask
 from engine.progress.pdf_parts import (
     AMBER,
+    GREEN,
     GREY,
     NAVY,
     RED,
@@ -26,7 +31,7 @@ from engine.progress.pdf_parts import (
 )
 from engine.progress.pictures import Picture
 from engine.progress.review import Review, is_critical
-from engine.progress.summary import summary
+from engine.progress.summary import remarks
 from prompts.catalog import Language, say
 
 _MOST_ROWS, _MOST_WEEKS = 30, 8
@@ -36,8 +41,8 @@ Row = Sequence[str | Flowable]
 
 
 class _Report:
-    def __init__(self, review: Review, language: Language) -> None:
-        self.review, self.language = review, language
+    def __init__(self, review: Review, language: Language, is_forecast: bool) -> None:
+        self.review, self.language, self.is_forecast = review, language, is_forecast
 
     def word(self, key: str, /, **values: object) -> str:
         return say(f"report.{key}", self.language, **values)
@@ -47,6 +52,11 @@ class _Report:
 
     def near_day(self, when: date) -> str:
         return formats.day(when, self.language, year=when.year != self.review.through.year)
+
+    def task(self, task: FieldTask) -> str:
+        """Work that came in a message goes by its activity's name."""
+        linked = filter(None, map(self.review.ledger.activities.get, task.keys or ()))
+        return task.label if task.planned_name else " + ".join(map(named, linked)) or self.word("as_reported")
 
     def columns(self, key: str) -> list[str]:
         return self.word(f"columns_{key}").split("|")
@@ -59,7 +69,7 @@ class _Report:
         if len(items) > _MOST_ROWS:
             yield text(self.word("more", count=len(items) - _MOST_ROWS), "note")
 
-    def head(self, project: str, baseline: str) -> Parts:
+    def head(self, project: str, baseline: str, words: Words | None) -> Parts:
         review, none = self.review, self.word("none")
         yield text(project, "title")
         yield text(self.word("subtitle", date=self.day(review.through)))
@@ -67,7 +77,9 @@ class _Report:
         data_date = self.day(review.ledger.schedule.data_date)
         yield text(self.word("sources", date=data_date, previous=previous, baseline=baseline or none), "note")
         yield Spacer(0, 6)
-        yield from (text(f"•  {line}") for line in summary(review, self.language))
+        yield front_page(review, words, self.language)
+        yield PageBreak()
+        yield from (text(f"•  {line}") for line in remarks(review, self.language))
 
     def milestones(self) -> Parts:
         def moved(days: int | None) -> Flowable:
@@ -98,7 +110,7 @@ class _Report:
         yield from self.heading("milestones")
         yield table(self.columns("milestones"), (0, 58, 58, 68, 46, 50, 40, 46), rows, shaded=[0])
         yield from self.rest(listed)
-        yield text(self.word("milestones_note"), "note")
+        yield text(self.word("milestones_forecast" if self.is_forecast else "milestones_note"), "note")
 
     def branches(self) -> Parts:
         review, rows = self.review, list[Row]()
@@ -167,9 +179,13 @@ class _Report:
                 [cell(f"{activity.id} {activity.name}", bold=True), dates, line.bars((start, finish, NAVY))]
             )
             for bar in bars:
-                spans = (bar.start, bar.finish, RED), (max(bar.start, start), min(bar.finish, finish), AMBER)
+                spans = [
+                    (bar.start, min(bar.finish, start), GREEN),
+                    (max(bar.start, finish), bar.finish, RED),
+                ]
+                spans.append((max(bar.start, start), min(bar.finish, finish), AMBER))
                 dates = " – ".join(self.near_day(day) for day in dict.fromkeys((bar.start, bar.finish)))
-                rows.append([cell(bar.task, indent=1), dates, line.bars(*spans)])
+                rows.append([cell(bar.task or self.word("as_reported"), indent=1), dates, line.bars(*spans)])
         headings: Row = [*self.columns("astray"), line.scale(self.language)]
         yield table(headings, (0, 104, 230), rows, (0, 1), shaded)
         yield from self.rest(review.astray)
@@ -198,7 +214,7 @@ class _Report:
         yield from self.heading("outside", "part", count=len(review.outside))
         if review.outside:
             rows = [
-                [t.label, t.mentions[-1].by, self.day(t.mentions[-1].day)]
+                [self.task(t), t.mentions[-1].by, self.day(t.mentions[-1].day)]
                 for t in review.outside[:_MOST_ROWS]
             ]
             yield table(self.columns("outside"), (0, 110, 62), rows, (0, 1))
@@ -210,10 +226,10 @@ class _Report:
         known = self.review.ledger.activities
         rows: list[Row] = [
             [
-                each.task.label,
+                each.task.planned_name or "–",
                 " + ".join(f"{known[k].id} {known[k].name}" for k in each.task.keys or () if k in known)
                 or "–",
-                *(each.cause, each.mention.by, self.day(each.mention.sent)),
+                *(each.cause[:1].upper() + each.cause[1:], each.mention.by, self.day(each.mention.sent)),
             ]
             for each in held
         ]
@@ -237,28 +253,41 @@ class _Report:
                 str(len(w.commitments)),
                 str(w.kept),
                 f"{w.ppc}%",
-                gauge(w.ppc, None, 220),
+                *("–" if each is None else f"{each}%" for each in (w.anticipated, w.made_ready)),
+                "–"
+                if (met := required_met(self.review.ledger, w.monday, self.review.through)) is None
+                else f"{met}%",
+                gauge(w.ppc, None, 110),
             ]
             for w in weeks
         ]
         yield from self.heading("weeks")
-        yield table(self.columns("weeks"), (0, 70, 60, 50, 230), rows)
+        yield table(self.columns("weeks"), (0, 70, 45, 45, 45, 45, 45, 120), rows)
         late_note = self.word("late_note") if any(week.late for week in weeks) else ""
         yield text(self.word("weeks_note") + late_note, "note")
+        yield text(self.word("metrics_note"), "note")
         missed = [each for week in reversed(weeks) for each in week.commitments if not each.kept]
         if missed:
             reasons = Counter(each.reason.capitalize() or self.word("no_reason") for each in missed)
             yield from self.heading("misses", "part")
             yield text("; ".join(f"{reason} ({count})" for reason, count in reasons.most_common(10)))
-            rows = [[each.task.label, self.day(each.due), each.reason or "–"] for each in missed[:_MOST_ROWS]]
+            rows = [
+                [self.task(each.task), self.day(each.due), each.reason or "–"] for each in missed[:_MOST_ROWS]
+            ]
             yield table(self.columns("misses"), (0, 62, 170), rows, (0, 1, 2))
             yield from self.rest(missed)
 
 
 def report_pdf(
-    review: Review, project: str, baseline: str, language: Language, pictures: Sequence[Picture] = ()
+    review: Review,
+    project: str,
+    baseline: str,
+    language: Language,
+    pictures: Sequence[Picture] = (),
+    words: Words | None = None,
 ) -> bytes:
-    report, content, margin = _Report(review, language), BytesIO(), (A4[0] - WIDTH) / 2
+    report = _Report(review, language, bool(words and words.forecast.basis.trust == "dates"))
+    content, margin = BytesIO(), (A4[0] - WIDTH) / 2
     title = say("report.heading", language, name=project[:80], date=report.day(review.through))
 
     def footer(canvas: Canvas, _: object) -> None:
@@ -285,7 +314,7 @@ def report_pdf(
         topMargin=36,
         bottomMargin=40,
     )
-    story = [*report.head(project, baseline), *(part for section in sections for part in section())]
+    story = [*report.head(project, baseline, words), *(part for section in sections for part in section())]
     story += report.photos(pictures)
     document.build(story, onFirstPage=footer, onLaterPages=footer)
     return content.getvalue()

@@ -18,7 +18,12 @@ from prompts.catalog import Language
 
 WIDTH = 515.0
 NAVY, RED, AMBER, GREY, PALE = map(HexColor, ("#1F3A5F", "#B3261E", "#E09F3E", "#666666", "#E9EDF2"))
+GREEN = HexColor("#3C8D5A")
 _STYLES = {
+    "lead": ParagraphStyle("lead", fontName=BOLD, fontSize=10.5, leading=15, textColor=NAVY, spaceAfter=3),
+    "item": ParagraphStyle(
+        "item", fontName=FONT, fontSize=8, leading=10.5, leftIndent=9, firstLineIndent=-9, spaceAfter=2
+    ),
     "title": ParagraphStyle("title", fontName=BOLD, fontSize=18, leading=23, textColor=NAVY),
     "section": ParagraphStyle(
         "section", fontName=BOLD, fontSize=12, leading=15, textColor=NAVY, spaceBefore=16, spaceAfter=4

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from engine.forecast.projection import Projection
 from engine.plans.model import Activity, Schedule, Standing
 from engine.progress.commitments import Week, weeks
 from engine.progress.constraints import Constraint
+from engine.progress.curves import Curves, curves, planned_share
 from engine.progress.history import state_on
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask
 from engine.progress.outlook import Outlook, layout_of
 
 _MOST_BRANCHES = 60
-_RECENT = timedelta(35)
+_RECENT, _COMING = timedelta(35), timedelta(28)
 _COSTS_COVER = 0.95
 
 
@@ -55,7 +57,7 @@ class Branch:
 
 @dataclass(frozen=True, slots=True)
 class Bar:
-    task: str
+    task: str  # empty for one that came in a message
     start: date
     finish: date
 
@@ -79,6 +81,9 @@ class Review:
     later: int  # approved changes to work done after the period
     unconfirmed: int  # tasks whose link nobody has confirmed
     constraints: Sequence[Constraint]
+    curves: Curves
+    done: Sequence[tuple[Activity, float, float]]  # the field work that moved, the largest step first
+    coming: Sequence[Activity]  # about to start, with the dates that are expected
 
 
 def is_critical(activity: Activity) -> bool:
@@ -97,12 +102,16 @@ def _finish(schedule: Schedule) -> date | None:
     return max((activity.finish for activity in schedule.activities if activity.finish), default=None)
 
 
-def _milestones(ledger: Ledger, now: dict[str, Standing], *others: Schedule | None) -> Iterator[Milestone]:
+def _milestones(
+    ledger: Ledger, now: dict[str, Standing], projection: Projection | None, *others: Schedule | None
+) -> Iterator[Milestone]:
     ends = [_finish(each) if each else None for each in (ledger.schedule, *others)]
-    yield Milestone(None, ends[0], ends[1], ends[2])
+    is_forecast = projection and projection.basis.trust == "dates"
+    yield Milestone(None, projection.finish if projection and is_forecast else ends[0], ends[1], ends[2])
     previous, baseline = map(_by_key, others)
     for activity in sorted(ledger.activities.values(), key=lambda each: each.finish or date.max):
         if activity.kind == "milestone":
+            activity = projection.expected(activity) if projection else activity
             was, planned, values = previous.get(activity.key), baseline.get(activity.key), now[activity.key]
             yield Milestone(
                 activity,
@@ -113,19 +122,6 @@ def _milestones(ledger: Ledger, now: dict[str, Standing], *others: Schedule | No
                 was.float_days if was else None,
                 values.percent == 100,
             )
-
-
-def _planned_share(baseline: Schedule, activity: Activity, through: date) -> float:
-    """Spread evenly over its working days; what the baseline already shows as done counts as planned."""
-    if not activity.start or not activity.finish or through < activity.start:
-        return 0.0
-    if through >= activity.finish:
-        return 1.0
-    calendar, eve, done = baseline.calendar_of(activity), activity.start - timedelta(1), 0.0
-    if activity.percent and baseline.first_open_day and activity.start < baseline.first_open_day:
-        eve, done = baseline.first_open_day - timedelta(1), activity.percent / 100
-    passed = calendar.days_between(eve, through) / (calendar.days_between(eve, activity.finish) or 1)
-    return done + (1 - done) * min(max(passed, 0), 1)
 
 
 def _days(schedule: Schedule, activity: Activity) -> float:
@@ -164,7 +160,7 @@ def _branches(
             branch.earned += amount * now / 100
             if baseline and was:
                 branch.baseline_budget += amount
-                branch.planned += amount * _planned_share(baseline, was, through)
+                branch.planned += amount * planned_share(baseline, was, through)
     depth = next((d for d in (3, 2) if sum(len(path) <= d for path in found) <= _MOST_BRANCHES), 1)
     rank = {path: number for number, path in enumerate(found)}
     shown = [branch for path, branch in found.items() if len(path) <= depth and branch.budget]
@@ -192,13 +188,19 @@ def _astray(ledger: Ledger, through: date) -> list[tuple[Activity, list[Bar]]]:
                 and activity.finish
                 and (min(days) < activity.start or max(days) > activity.finish)
             ):
-                found[key].append(Bar(task.text, min(days), max(days)))
+                found[key].append(Bar(task.planned_name, min(days), max(days)))
     return sorted(
         ((ledger.activities[key], bars) for key, bars in found.items()), key=lambda pair: _by_float(pair[0])
     )
 
 
-def review(ledger: Ledger, through: date, previous: Schedule | None, baseline: Schedule | None) -> Review:
+def review(
+    ledger: Ledger,
+    through: date,
+    previous: Schedule | None,
+    baseline: Schedule | None,
+    projection: Projection | None = None,
+) -> Review:
     """The period opens at the data date or, with nothing approved since, at the previous update's."""
     everything, ledger = ledger, ledger.as_of(through)
     schedule, costed = ledger.schedule, _costed(ledger.schedule)
@@ -215,16 +217,21 @@ def review(ledger: Ledger, through: date, previous: Schedule | None, baseline: S
         and activity.start <= through
         and now[activity.key].percent < 100
     ]
+    outlook = Outlook(ledger, through, projection)
+    weights = {a.key: (a.cost or 0) if by_cost else _days(schedule, a) for a in schedule.activities}
+    moved = [(ledger.activities[key], was, new) for key, (was, new) in percents.items() if was != new]
+    unstarted = (outlook.expected(a) for a in outlook.layout.field_work if now[a.key].status == "not_started")
+    coming = [a for a in unstarted if a.start and through < a.start <= through + _COMING]
     return Review(
         ledger=ledger,
         through=through,
         since=opening.data_date,
         previous=previous,
-        milestones=list(_milestones(ledger, now, previous, baseline)),
+        milestones=list(_milestones(ledger, now, projection, previous, baseline)),
         by_cost=by_cost,
         costed=costed,
         branches=_branches(schedule, percents, baseline, through, by_cost),
-        moved=[(ledger.activities[key], was, new) for key, (was, new) in percents.items() if was != new],
+        moved=moved,
         astray=_astray(ledger, through),
         untasked=sorted((activity for activity in due if activity.key not in ledger.linked), key=_by_float),
         outside=[
@@ -237,5 +244,8 @@ def review(ledger: Ledger, through: date, previous: Schedule | None, baseline: S
         waiting=len(ledger.pending(through)),
         later=sum(ledger.approved.get(key) != verdict for key, verdict in everything.approved.items()),
         unconfirmed=sum(t.keys is None and any(m.sent <= through for m in t.mentions) for t in ledger.tasks),
-        constraints=[each for each in Outlook(ledger, through).constraints if each.task.keys is not None],
+        constraints=[each for each in outlook.constraints if each.task.keys is not None],
+        curves=curves(weights, schedule, now, outlook.expected, baseline, through),
+        done=sorted((m for m in moved if m[2] > m[1]), key=lambda m: -weights[m[0].key] * (m[2] - m[1])),
+        coming=sorted(coming, key=lambda each: (_by_float(each), each.start)),
     )

@@ -1,6 +1,7 @@
 """The report in a few lines: for the chat, and for the head of the PDF."""
 
 from engine.documents.formats import day, decimal, figure, thousands
+from engine.progress.forecast_words import Words
 from engine.progress.review import Milestone, Review, is_critical
 from prompts.catalog import Language, say
 
@@ -16,14 +17,19 @@ def _movement(milestone: Milestone, language: Language) -> str:
     return ", ".join(parts)
 
 
-def summary(review: Review, language: Language) -> list[str]:
+def headlines(review: Review, words: Words | None, language: Language) -> list[str]:
+    """The finish, the milestone that has slipped most, and how much is done."""
     finish, *milestones = review.milestones
     lines = [say("report.finish_line", language, movement=_movement(finish, language))] if finish.now else []
+    if words and words.forecast.basis.trust == "dates":
+        lines = [f"{words.finish()}."]
+    elif words:
+        lines.append(f"{words.finish()}.")
     ahead = sorted((m for m in milestones if m.activity and not m.reached), key=lambda m: m.float_days or 0)
     worst = max(
         ahead, key=lambda each: (each.slip(each.previous) or 0, each.slip(each.baseline) or 0), default=None
     )
-    if worst and worst.activity:
+    if worst and worst.activity and not words:
         lines.append(f"{worst.activity.name}: {_movement(worst, language)}.")
     if review.branches and not (whole := review.branches[0]).path:
         line = say(
@@ -38,6 +44,12 @@ def summary(review: Review, language: Language) -> list[str]:
         if review.costed and not review.by_cost:
             line += say("report.costs_partial", language, percent=max(int(100 * review.costed), 1))
         lines.append(f"{line}.")
+    return lines
+
+
+def remarks(review: Review, language: Language) -> list[str]:
+    """How field and schedule agree, and what was not counted."""
+    lines = []
     lines.append(
         say(
             "report.misaligned_line",

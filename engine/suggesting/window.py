@@ -1,6 +1,5 @@
 """Which activities belong in a look-ahead, and for which days."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -11,6 +10,7 @@ from engine.language.trade_words import content_words
 from engine.matching.index import ScheduleIndex
 from engine.matching.place_table import overlap
 from engine.plans.model import Activity, Schedule, Standing
+from engine.progress.outlook import Outlook
 
 _STALE = timedelta(weeks=8)
 
@@ -40,10 +40,8 @@ def _is_due(activity: Activity, standing: Standing, days: tuple[date, ...]) -> b
     return activity.start is not None and activity.start <= days[-1] and not is_over
 
 
-def due(
-    index: ScheduleIndex, days: tuple[date, ...], scope: str, standing: Callable[[str], Standing]
-) -> list[Activity]:
-    """Field work that is under way or due, as last reported. `scope` names an area, a trade or both."""
+def due(index: ScheduleIndex, days: tuple[date, ...], scope: str, outlook: Outlook) -> list[Activity]:
+    """Field work that is under way or due, as reported and forecast. `scope` is an area, a trade or both."""
     located = index.gazetteer.locate(scope)
     wanted = {stem(word) for word in content_words(normalise(located.work))}
 
@@ -61,8 +59,8 @@ def due(
 
     return [
         activity
-        for row, activity in enumerate(index.activities)
+        for row, activity in enumerate(map(outlook.expected, index.activities))
         if index.described[row].stage == "work"
-        and _is_due(activity, standing(activity.key), days)
+        and _is_due(activity, outlook.position(activity).values, days)
         and in_scope(row)
     ]

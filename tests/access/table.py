@@ -92,6 +92,7 @@ SHEET = (Send("week.csv", LOOKAHEAD),)
 HELD = ("A500 roof blocked, waiting on inspection", "yes", "A320 board, waiting on inspection", "yes")
 PROMISED = (At(1, 6), "A220 drywall done by Friday", "yes", "digest")
 REVISED = (Send("Maple.xer", SCHEDULE.replace("Roof Membrane", "Roof Membrane and Flashing")),)
+LOGIC = (By("Ada", Send("Maple.xer", p6_file("Maple", ACTIVITIES, chained=True))),)
 FIRE = "\n\nSprinklers and fire doors shall protect every floor against fire."
 EDITED = ("/total 70",)
 COMPARED = (Send("clinic.txt", OTHER_BRIEF, "compare"),)
@@ -122,6 +123,8 @@ COMMANDS = [
     Row("/update workbook", PLANNER),
     Row("/digest", FIELD),
     Row("/digest off", FIELD, ("digest",)),
+    Row("/forecast", FIELD, LOGIC),
+    Row("/forecast A220", FIELD, LOGIC),
     Row("/log", FIELD, LINKED),
     Row("/suggest A220", FIELD),
     Row("/draft 2 weeks roof", FIELD),
@@ -294,6 +297,7 @@ BUTTONS = [
     Buttons("items", ("paint walls is done, drywall about half",), FIELD),
     Buttons("linked", ("A220 board is done, A320 board about half", Press("yes")), FIELD),
     Buttons("answer", ("what's late?",), FIELD),
+    Buttons("what_if", (*LOGIC, "what if drywall slips a week?"), FIELD),
     Buttons("lift", (*HELD, "inspection passed"), FIELD),
     Buttons("walk_scope", ("update",), FIELD, shared=True),
     Buttons("walk_scope", ("update", Press("by_responsible")), FIELD, shared=True),

@@ -205,5 +205,5 @@ def test_nothing_is_missing_from_the_table():
     assert set(projects._SUBCOMMANDS) <= {
         words[-1 if len(words) < 2 else 1] for words in typed if words[0] == "project"
     }
-    assert set(actions.QUESTIONS) == {row.kind for row in BUTTONS} | set(TYPED)
+    assert set(actions.QUESTIONS) == {row.kind for row in BUTTONS} | set(TYPED) | {"milestones_moved"}
     assert set(actions.JOBS) == set(JOBS)

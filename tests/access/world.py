@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from io import BytesIO
+from itertools import pairwise
 
 from PIL import Image
 
@@ -24,7 +25,7 @@ PROJECT_DATA = re.compile(r"Maple|Drywall|Roof Membrane|Infection|Patient privac
 _TRAFFIC = ("inbox", "outbox", "sent", "contacts", "sqlite_sequence")
 
 
-def p6_file(project, activities, data_date="2026-05-29"):
+def p6_file(project, activities, data_date="2026-05-29", chained=False):
     """Each activity is an id, a heading, a name, and its first and last day. Its name is also its trade."""
     headings = list(dict.fromkeys(heading for _, heading, *_ in activities))
     return xer(
@@ -40,6 +41,7 @@ def p6_file(project, activities, data_date="2026-05-29"):
             task(id_, name, wbs_id=headings.index(heading) + 1, target_start_date=start, target_end_date=end)
             for id_, heading, name, start, end in activities
         ],
+        TASKPRED=[{"pred_task_id": a[0], "task_id": b[0]} for a, b in pairwise(activities) if chained],
         ACTVTYPE=[{"actv_code_type_id": 1, "actv_code_type": "Responsibility"}],
         ACTVCODE=[{"actv_code_id": a[0], "actv_code_type_id": 1, "actv_code_name": a[2]} for a in activities],
         TASKACTV=[{"task_id": a[0], "actv_code_id": a[0]} for a in activities],

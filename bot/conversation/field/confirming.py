@@ -123,7 +123,7 @@ def _decide(turn: Turn, question: Question[Offer], keys: list[str], answer: Link
         found = gained.get(task.id, [])
         lines = [quoted(offer.text, None)] if says_which else []
         linked = turn.say("linking.linked", activities=reports.outcome(turn, keys, found))
-        lines += [linked if keys else turn.say("linking.outside"), *left]
+        lines += [linked if keys else turn.say("linking.outside"), *left, *effects.float_lines(turn, task.id)]
         if waiting and not turn.message.press and isinstance(waiting[0].data, Offer):
             lines.append(turn.say("linking.next", task=short(waiting[0].data.text)))
         buttons = [*reports.flip_of(found), "undo"]

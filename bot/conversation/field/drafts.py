@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.conversation.outcome import Job, Outcome
 from bot.conversation.replies import Reply
-from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.shared.forecasts import fresh_outlook
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
@@ -63,8 +63,8 @@ def run(turn: Turn, job: Mapping[str, Any]) -> Outcome:
         opened.schedule, turn.today, job["weeks"], job["first"] and date.fromisoformat(job["first"])
     )
     dates = {"first": day(period.days[0], turn.language), "last": day(period.days[-1], turn.language)}
-    index, ledger = turn.workshop.index(opened), ledger_of(turn)
-    activities = due(index, period.days, job["scope"], lambda key: ledger.position(key, turn.today).values)
+    index, outlook = turn.workshop.index(opened), fresh_outlook(turn)
+    activities, ledger = due(index, period.days, job["scope"], outlook), outlook.ledger
     nothing_due = Refusal(
         "suggesting.nothing_due", scope=f" (“{job['scope']}”)" if job["scope"] else "", **dates
     )

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from bot.conversation.display import percent, short, title
 from bot.conversation.shared.ledgers import field_tasks, ledger_of
 from bot.conversation.turn import Turn
 from bot.runtime.scoping import link_of
+from engine.documents.formats import figure
 from engine.progress.effects import Effect, effect, without_last_report
+from engine.progress.floats import overrun
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Scope
 from storage.tasks import Task
@@ -73,6 +76,28 @@ def of_last_report(turn: Turn, number: int) -> list[Effect]:
     after = ledger_of(turn, keys=keys)
     before = after.with_task(without_last_report(task))
     return [effect(before, after, number, key, turn.today) for key in keys]
+
+
+def float_lines(turn: Turn, number: int) -> list[str]:
+    """Inside a transaction. One line, if the task's last report or constraint eats an activity's float."""
+    task = _field_task(turn, number)
+    keys = [key for key in task.keys or () if key in turn.opened.by_key]
+    said = max(task.mentions, key=lambda mention: mention.id, default=None)
+    if not (keys and said and (said.facts.is_progress or said.facts.blocked)):
+        return []
+    ledger, lines, tomorrow = ledger_of(turn, keys=keys), [], said.day + timedelta(1)
+    resumes = max(said.facts.owed_by or tomorrow, tomorrow) if said.facts.blocked else tomorrow
+    for activity in map(ledger.activities.__getitem__, keys):
+        calendar, values = (
+            ledger.schedule.calendar_of(activity),
+            ledger.position(activity.key, turn.today).values,
+        )
+        if late := overrun(activity, calendar, values, resumes):
+            key = "forecast.eats_float" if late.spare else "forecast.eats_critical"
+            lines.append(
+                turn.say(key, id=activity.id, count=late.days, spare=figure(late.spare, turn.language))
+            )
+    return lines[:1]
 
 
 def leaving(turn: Turn, number: int) -> str:

@@ -167,6 +167,7 @@ def _link(turn: Turn, offers: Sequence[Offer], links: Sequence[effects.Links]) -
         lines += [
             f"{number}. {quoted(offer.text, offer.percent)} → {reports.outcome(turn, list(scopes), found)}",
             *left,
+            *effects.float_lines(turn, offer.task),
         ]
         flips += _flip(turn, number, found)
     linked = Linked(tasks=[offer.task for offer in offers], changes=[decided] * len(offers), change=decided)

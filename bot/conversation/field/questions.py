@@ -1,15 +1,15 @@
-"""Answers to questions. Every figure is the schedule's or a report's; nothing is generated."""
+"""Answers to questions. Every figure is the schedule's, a report's or the forecast's."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import partial
 
 from bot.conversation.display import path, percent, short, title
-from bot.conversation.field import constraints
+from bot.conversation.field import constraints, forecasts
 from bot.conversation.outcome import Later
 from bot.conversation.payloads import More, Payload
 from bot.conversation.replies import Ask, Reply
-from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.shared.forecasts import fresh_outlook, if_any
 from bot.conversation.turn import Turn
 from engine.documents.formats import day, figure
 from engine.language.days import monday_of
@@ -19,6 +19,7 @@ from engine.language.words import plain
 from engine.lexicon.entries import glossary
 from engine.matching.model import Query
 from engine.plans.model import Activity
+from engine.progress.forecast_words import Words
 from engine.progress.history import day_of_work
 from engine.progress.outlook import Outlook, by_urgency
 from engine.progress.review import is_critical
@@ -63,8 +64,14 @@ def state(turn: Turn, outlook: Outlook, activity: Activity) -> str:
     ]
     if missed := outlook.missed(activity):
         parts.append(turn.say(f"answers.late_{missed[0]}", count=(turn.today - missed[1]).days))
-    if activity.float_days is not None and not done:
-        parts.append(turn.say("answers.float", days=figure(activity.float_days, turn.language)))
+    expected = outlook.expected(activity)
+    if not done and expected.finish != activity.finish:
+        ahead = dict.fromkeys(
+            filter(None, (None if outlook.has_begun(activity) else expected.start, expected.finish))
+        )
+        parts.append(turn.say("forecast.dates", dates=" – ".join(when(turn, each) for each in ahead)))
+    if expected.float_days is not None and not done:
+        parts.append(turn.say("answers.float", days=figure(expected.float_days, turn.language)))
     return " · ".join(parts)
 
 
@@ -135,10 +142,10 @@ def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[A
         planned = bool(each.start and each.finish and each.start <= last and each.finish >= first)
         return planned if asked.days else outlook.has_begun(each)
 
-    unfinished = [each for each in among if each.kind != "level_of_effort" and not outlook.is_done(each)]
+    unfinished = {a.key: a for a in among if a.kind != "level_of_effort" and not outlook.is_done(a)}
     work = {each.key for each in outlook.layout.field_work}
     fits = {
-        "late": lambda each: outlook.missed(each) is not None,
+        "late": lambda each: outlook.missed(unfinished[each.key]) is not None,
         "critical": is_critical,
         "due": lambda each: within(each.finish),
         "starting": lambda each: within(each.start),
@@ -146,14 +153,15 @@ def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[A
         "next": lambda each: not asked.days or is_active(each),
     }[(listing := _listing(asked))]
     by_date = listing in ("next", "starting", "critical")
-    return sorted(
-        filter(fits, unfinished),
+    found = sorted(
+        filter(fits, map(outlook.expected, unfinished.values())),
         key=lambda each: (
             each.key not in work,
             (each.start or date.max) if by_date else date.min,
             by_urgency(each),
         ),
     )
+    return [unfinished[each.key] for each in found]
 
 
 def answer(turn: Turn, text: str, start: int = 0) -> Later:
@@ -224,23 +232,41 @@ def _among(turn: Turn, outlook: Outlook, asked: Asked, one_thing: bool) -> tuple
 
 
 def _answer(turn: Turn, text: str, start: int) -> Reply:
-    asked, outlook = turn.read(text, "question").asked, Outlook(ledger_of(turn), turn.today)
+    asked = turn.read(text, "question").asked
     assert asked
-    if asked.topic in ("what_if", "other") or (asked.topic == "forecast" and not asked.subject):
-        return _page(turn, text, [turn.say(f"answers.cannot_{asked.topic}")], [], 0, _PAGE)
+    if asked.topic == "other":
+        return _page(turn, text, [turn.say("answers.cannot_other")], [], 0, _PAGE)
+    if asked.topic == "forecast" and not (asked.subject or asked.crew):
+        return forecasts.of_project(turn)
+    outlook = fresh_outlook(turn)
     one_thing, subject = (
-        asked.topic in ("status", "forecast", "holding", "after"),
+        asked.topic in ("status", "forecast", "what_if", "holding", "after"),
         f"{asked.crew} {asked.subject}".strip(),
     )
     if one_thing and not subject:
         held = [[f"⛔ {constraints.line(turn, each)}"] for each in outlook.constraints]
         if asked.topic != "holding":
-            return _page(turn, text, [turn.say("answers.ask_me")], [], 0, _PAGE)
+            return _page(
+                turn,
+                text,
+                [turn.say("forecast.what_slips" if asked.topic == "what_if" else "answers.ask_me")],
+                [],
+                0,
+                _PAGE,
+            )
         lead = turn.say("constraints.open", count=len(held)) if held else turn.say("constraints.none")
         return _page(turn, text, [lead], held, start, _PAGE)
     among, guessed = _among(turn, outlook, asked, one_thing)
     if not among:
         return _page(turn, text, [turn.say("answers.unknown", subject=short(subject, 60))], [], 0, _PAGE)
+    if asked.topic == "what_if":
+        return forecasts.what_if(turn, among, asked.slip, sure=not guessed)
+    if asked.topic == "critical" and not subject and (forecast := if_any(turn, outlook.ledger)):
+        driving = Words(forecast, turn.language).driving()
+        entries = [[title(each), f"     {state(turn, outlook, each)}"] for each in driving]
+        return _page(
+            turn, text, [turn.say("forecast.critical_path", count=len(driving))], entries, start, _PAGE
+        )
     heading = [turn.say("answers.nearest", subject=short(subject, 60))] if guessed else []
     if asked.topic == "history":
         lead, entries = _history(turn, outlook, asked, among)

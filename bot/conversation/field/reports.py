@@ -76,7 +76,8 @@ def known(turn: Turn, task: Task, report: Report, change: int, state: str = "lin
         turn.say(state, activities=outcome(turn, keys, found)) if keys else turn.say("linking.known_outside")
     )
     heading = quoted(task.text, report.facts.percent, details(turn, report))
-    return receipt(turn, f"{heading}\n{where}", task.id, change, [*flip_of(found), "change", "undo"])
+    text = "\n".join([heading, where, *effects.float_lines(turn, task.id)])
+    return receipt(turn, text, task.id, change, [*flip_of(found), "change", "undo"])
 
 
 def judged_anew(turn: Turn, task: Task, report: Report) -> dict[str, Scope]:

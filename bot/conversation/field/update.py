@@ -6,13 +6,13 @@ from typing import Literal
 
 from bot.conversation import history
 from bot.conversation.display import path, short, title
-from bot.conversation.field import questions, reports
+from bot.conversation.field import effects, questions, reports
 from bot.conversation.field.offers import details, quoted
-from bot.conversation.outcome import Close, Job, Outcome
+from bot.conversation.outcome import Close, Job, Later, Outcome
 from bot.conversation.payloads import Payload, Text
 from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.roles import PLANNER
-from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.shared import forecasts
 from bot.conversation.shared.statuses import status_in
 from bot.conversation.turn import Turn
 from engine.language.model import Facts, Report
@@ -65,7 +65,8 @@ def update(turn: Turn, argument: str) -> Outcome:
     if means(argument, "workbook"):
         turn.require(PLANNER)
         return Job("update_workbook")
-    return begin(turn, scope_of(turn, argument)) or turn.reply("walk.nothing")
+    scope = scope_of(turn, argument)
+    return Later("forecasting", lambda: begin(turn, scope) or turn.reply("walk.nothing"))
 
 
 def _waiting(turn: Turn, outlook: Outlook, scope: str) -> list[Activity]:
@@ -82,7 +83,7 @@ def _waiting(turn: Turn, outlook: Outlook, scope: str) -> list[Activity]:
 
 def begin(turn: Turn, scope: str, for_all: bool = False) -> Reply | None:
     """The first activity, or the areas to choose from. In a group each person chooses their own."""
-    outlook = Outlook(ledger_of(turn), turn.today)
+    outlook = forecasts.fresh_outlook(turn)
     waiting = _waiting(turn, outlook, scope)
     if not waiting:
         return None
@@ -112,10 +113,10 @@ def answer_scope(
     if isinstance(answer, int):
         scope = question.data.names[answer - 1]
     elif answer.startswith("by_"):
-        return _choices(turn, Outlook(ledger_of(turn), turn.today), "", answer.removeprefix("by_"))
+        return _choices(turn, forecasts.outlook(turn), "", answer.removeprefix("by_"))
     else:
         scope = _MINE if answer == _MINE else question.data.scope or _ALL
-    return begin(turn, scope) or turn.reply("walk.nothing")
+    return Later("forecasting", lambda: begin(turn, scope) or turn.reply("walk.nothing"))
 
 
 def _ask(
@@ -126,7 +127,7 @@ def _ask(
     repeated: bool = False,
     outlook: Outlook | None = None,
 ) -> Reply:
-    outlook = outlook or Outlook(ledger_of(turn), turn.today)
+    outlook = outlook or forecasts.outlook(turn)
     waiting = [each for each in _waiting(turn, outlook, scope) if each.key not in skipped]
     if not waiting:
         return Reply(f"{lead}\n{turn.say('walk.finished')}".strip())
@@ -161,7 +162,7 @@ def under_way(turn: Turn) -> Question[Step] | None:
 
 def _is_next(turn: Turn, step: Step) -> bool:
     """An undo brings an earlier activity back."""
-    waiting = _waiting(turn, Outlook(ledger_of(turn), turn.today), step.scope)
+    waiting = _waiting(turn, forecasts.outlook(turn), step.scope)
     return next((each.key for each in waiting if each.key not in step.skipped), step.key) == step.key
 
 
@@ -226,10 +227,9 @@ def answer(turn: Turn, question: Question[Step], answer: StepAnswer) -> Outcome:
     assert report
 
     def change() -> Reply:
-        reports.note(turn, own_task(turn, activity), said, report)
+        reports.note(turn, task := own_task(turn, activity), said, report)
         stated = details(turn, report) or (said if report.facts == Facts() else "")
-        return _ask(
-            turn, step.scope, step.skipped, f"✓ {quoted(title(activity), report.facts.percent, stated)}"
-        )
+        noted = f"✓ {quoted(title(activity), report.facts.percent, stated)}"
+        return _ask(turn, step.scope, step.skipped, "\n".join([noted, *effects.float_lines(turn, task.id)]))
 
     return change

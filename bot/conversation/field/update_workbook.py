@@ -8,6 +8,7 @@ from bot.conversation.display import percent, short, title
 from bot.conversation.field import update
 from bot.conversation.outcome import Outcome
 from bot.conversation.replies import Reply
+from bot.conversation.shared.forecasts import fresh_outlook
 from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from bot.messages import File
@@ -15,7 +16,6 @@ from engine.language.model import Report
 from engine.language.words import plain
 from engine.plans.model import Activity
 from engine.progress.ledger import Ledger
-from engine.progress.outlook import Outlook
 from engine.progress.status_sheet import StatusRow, status_workbook
 from engine.refusal import Refusal
 
@@ -23,7 +23,7 @@ _SILENCE, _FAULTS_SHOWN = timedelta(6), 5
 
 
 def send(turn: Turn, _: Mapping[str, Any]) -> Outcome:
-    outlook = Outlook(ledger_of(turn), turn.today)
+    outlook = fresh_outlook(turn)
     if not (silent := outlook.unanswered(turn.today - _SILENCE)):
         raise Refusal("walk.all_answered")
     content = status_workbook(turn.project.id, turn.project.name, outlook, silent, turn.language)

@@ -5,24 +5,28 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import partial
 from typing import Any
 
 from bot.conversation import history
 from bot.conversation.display import percent, short, title
-from bot.conversation.outcome import Job, Outcome
+from bot.conversation.outcome import Job, Later, Outcome
 from bot.conversation.payloads import Payload, Undoable
 from bot.conversation.planner import closing
 from bot.conversation.planner.proposals import entry, trace
 from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.shared.activities import activity_named
 from bot.conversation.shared.days import day_named
+from bot.conversation.shared.forecasts import if_any
 from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
+from engine.forecast.projection import Projection
 from engine.language.days import is_only_a_day
 from engine.language.words import means
 from engine.progress.explain import changes, why_unchanged
+from engine.progress.forecast_words import Words
 from engine.progress.ledger import Ledger
 from engine.progress.leftovers import just_after, leftovers
 from engine.progress.model import Proposal
@@ -72,16 +76,29 @@ def progress(turn: Turn, argument: str) -> Outcome:
     if activity := activity_named(turn, argument):
         return single(turn, activity.key, closing.cut_off(turn))
     if not argument:
-        return listing(turn, closing.cut_off(turn))
+        return Later("forecasting", lambda: _with_forecast(turn, closing.cut_off(turn)))
     through = day_named(turn, argument)
     holds = not means(argument, "today")
-    listed = listing(turn, through, named=holds)
 
-    def change() -> Reply:
+    def change(listed: Reply) -> Reply:
         closing.name_cut_off(turn, through if holds else None)
         return listed
 
-    return change
+    return Later("forecasting", lambda: partial(change, _with_forecast(turn, through, holds)))
+
+
+def _with_forecast(turn: Turn, through: date, named: bool | None = None) -> Reply:
+    """In a lane. The list, and what approving it does to the finish."""
+    ledger, effect = ledger_of(turn).as_of(through), ""
+    if forecast := if_any(turn, ledger):
+        after = Projection(forecast.basis, forecast.approving(through, with_doubtful=False))
+        change = Words(forecast, turn.language).change(forecast.approved, after)
+        effect = (
+            turn.say("forecast.approving", change=change)
+            if change
+            else turn.say("forecast.approving_nothing")
+        )
+    return listing(turn, through, named=named, ledger=ledger, effect=effect)
 
 
 def _listed(turn: Turn, through: date, shown: Sequence[Proposal], **more: Any) -> Listed:
@@ -135,9 +152,16 @@ def _unchanged(turn: Turn, ledger: Ledger, through: date, pending: Sequence[Prop
     return lines + [turn.say(f"approval.{key}", count=count) for key, count in counts.items() if count]
 
 
-def listing(turn: Turn, through: date, start: int | None = None, named: bool | None = None) -> Reply:
+def listing(
+    turn: Turn,
+    through: date,
+    start: int | None = None,
+    named: bool | None = None,
+    ledger: Ledger | None = None,
+    effect: str = "",
+) -> Reply:
     """A long list comes as a summary and its doubtful changes, unless the page at `start` is asked for."""
-    ledger = ledger_of(turn).as_of(through)
+    ledger = ledger or ledger_of(turn).as_of(through)
     pending, last = ledger.pending(through), day(through, turn.language)
     plain = [proposal for proposal in pending if not proposal.doubt]
     lines = [turn.say("approval.heading" if pending else "approval.nothing", count=len(pending), date=last)]
@@ -147,6 +171,7 @@ def listing(turn: Turn, through: date, start: int | None = None, named: bool | N
     else:
         lines += _entries(turn, ledger, pending, start or 0)
         next_page = (start or 0) + PAGE
+    lines += [effect] if effect and plain else []
     lines += [] if start else _unchanged(turn, ledger, through, pending)
     if closing.named_cut_off(turn) == through if named is None else named:
         lines.append(turn.say("approval.cut_off", date=last))

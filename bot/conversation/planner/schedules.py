@@ -14,11 +14,14 @@ from bot.conversation.roles import ADMIN, PLANNER
 from bot.conversation.shared import projects
 from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
+from bot.runtime.stored_schedules import basis_of
 from bot.runtime.workshop import OpenSchedule
 from engine.documents.formats import day
+from engine.forecast.basis import Basis
 from engine.language.words import means
 from engine.plans.model import ReadOptions, Schedule
 from engine.plans.updates import Update, compare, with_keys_of
+from engine.refusal import Refusal
 from storage.questions import Question
 from storage.uploads import Upload
 
@@ -51,6 +54,7 @@ def take(
         schedule,
         turn.reporter("schedules.indexing", seconds=10),
     )
+    basis = basis_of(upload, options, schedule)
     approvals = _approvals(turn, schedule) if current else []
 
     def activate() -> Outcome:
@@ -59,8 +63,8 @@ def take(
         added = turn.store.schedules.add(
             change, turn.store.uploads.keep(upload, project.id), options, schedule
         )
-        turn.workshop.keep(OpenSchedule(project.id, added, schedule, index))
-        lines = [*filter(None, (summary(schedule, turn.language), note)), ""]
+        turn.workshop.keep(OpenSchedule(project.id, added, schedule, index, basis=basis))
+        lines = [*filter(None, (summary(schedule, turn.language), note)), _checked(turn, basis), ""]
         if update:
             return turn.undoable("\n".join([*lines, *_differences(turn, update), *approvals]), change)
         if starts_project and turn.message.timezone:
@@ -68,6 +72,15 @@ def take(
         return Within(there.of_project(project.id), Reply("\n".join([*lines, turn.say("schedules.ready")])))
 
     return activate
+
+
+def _checked(turn: Turn, basis: Basis | Refusal) -> str:
+    """Whether its logic gives its dates."""
+    if isinstance(basis, Refusal):
+        return basis.message(turn.language)
+    if basis.trust == "dates":
+        return turn.say("forecast.checked")
+    return " ".join(["⚠", *basis.doubts(turn.language), turn.say("forecast.only_movements")])
 
 
 def _approvals(turn: Turn, schedule: Schedule) -> list[str]:

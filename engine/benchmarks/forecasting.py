@@ -1,0 +1,56 @@
+"""Times the forecast: as it grows, and beside MPXJ's scheduler where that and JPype are installed."""
+
+import shutil
+import statistics
+import timeit
+from collections.abc import Callable
+from datetime import datetime
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from random import Random
+
+from engine.forecast.scheduler import Scheduler
+from engine.plans.hours import STANDARD
+from engine.plans.model import ReadOptions, RelationKind, Schedule
+from engine.plans.network import Link, Network, Node
+from engine.plans.networks import read_network
+
+_KINDS: tuple[RelationKind, ...] = ("FS", "FS", "SS", "FF")
+_DEPTH = 100  # activities that follow each other
+
+
+def _milliseconds(work: Callable[[], object], warming: int = 1) -> float:
+    return 1000 * statistics.median(timeit.repeat(work, number=1, repeat=warming + 7)[warming:])
+
+
+def _random_network(size: int) -> Network:
+    """Each activity waits for two of the stage before it."""
+    chance, width = Random(size), size // _DEPTH
+    nodes = tuple(Node(str(at), "", minutes=chance.randrange(60, 4800)) for at in range(size))
+    links = tuple(
+        Link(
+            at - at % width - chance.randint(1, width), at, chance.choice(_KINDS), chance.choice((0, 480)), ""
+        )
+        for at in range(width, size)
+        for _ in range(2)
+    )
+    return Network(nodes, links, {"": STANDARD}, datetime(2026, 3, 2, 8))
+
+
+def scaling() -> dict[str, float]:
+    small, large = (_milliseconds(Scheduler(_random_network(size)).run) for size in (4_000, 40_000))
+    return {"forecast_4000_ms": small, "forecast_40000_ms": large, "forecast_times_slower": large / small}
+
+
+def beside_mpxj(path: Path, schedule: Schedule) -> dict[str, float]:
+    """Each has read the file. Java is run first until it has compiled its code."""
+    if schedule.format != "xer" or not (shutil.which("java") and find_spec("mpxj") and find_spec("jpype")):
+        return {}
+    ours = _milliseconds(Scheduler(read_network(path.read_bytes(), path.name, ReadOptions(), schedule)).run)
+    import_module("mpxj")  # puts its jars on the path
+    import_module("jpype").startJVM()
+    project = import_module("org.mpxj.reader").UniversalProjectReader().read(str(path))
+    scheduler, start = import_module("org.mpxj.cpm").PrimaveraScheduler, project.getProjectProperties()
+    theirs = _milliseconds(lambda: scheduler().schedule(project, start.getPlannedStart()), warming=10)
+    return {"forecast_ms": ours, "mpxj_forecast_ms": theirs, "share_of_mpxj": ours / theirs}

@@ -1,0 +1,1 @@
+"""Critical-path scheduling, and what reports do to its dates."""
