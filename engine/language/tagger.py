@@ -66,7 +66,6 @@ def scores(model: torch.nn.Module, head: torch.Tensor, batch: Sequence[Tokens]) 
 class Tagger:
     def __init__(self, adapter: Adapter, store: ModelStore, lowered: bool = True) -> None:
         self._model, self._tokenizer = adapter.merged(store)
-        self._model.pooler = None  # type: ignore[assignment]
         if lowered:
             lower(self._model)
         self._head = adapter.heads["head"].to(store.device)

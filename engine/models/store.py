@@ -48,6 +48,7 @@ class ModelStore:
         try:
             source = self.locate(name)
             model = AutoModel.from_pretrained(source, dtype=torch.float32, use_safetensors=True)
+            model.pooler = None  # Nothing reads a BERT's.
             if name not in self._tokenizers:
                 self._tokenizers[name] = AutoTokenizer.from_pretrained(source)
             return model.eval(), self._tokenizers[name]

@@ -26,7 +26,6 @@ _LEXICON_EVERY = 5  # steps, so that the heads keep up with the encoder
 def _untrained(store: ModelStore) -> Adapter:
     """Each package's head starts as the meaning of its names."""
     base, tokenizer = store.base(BASE)
-    base.pooler = None  # type: ignore[assignment]
     base_fingerprint = fingerprint(base)
     every_step = [*packages(), *(step for sequence in sequences() for step in sequence.steps)]
     labels = {
@@ -112,7 +111,6 @@ def train_multilingual(
 ) -> None:
     torch.manual_seed(seed)
     base, tokenizer = store.base(MULTILINGUAL)
-    base.pooler = None  # type: ignore[assignment]
     base_fingerprint = fingerprint(base)
     model = with_lora(base, 32, 32, _LAYERS).to(store.device).eval()
 

@@ -73,7 +73,7 @@ def _all_tenders(given: Sequence[Example], encoder: Encoder) -> list[Tender]:
 
 def tuned(examples: Sequence[Example], store: ModelStore, recipe: Recipe, seed: int) -> Adapter:
     model, tokenizer = store.base(recipe.base)
-    base_fingerprint, model.pooler = fingerprint(model), None  # type: ignore[assignment]
+    base_fingerprint = fingerprint(model)
     adapted = with_lora(model, 24, 32, ["query", "key", "value", "dense"]).to(store.device).eval()
     encoder = Encoder(adapted, tokenizer)
     seen = [each for each in _all_tenders(examples, encoder) if not each.is_held_aside]

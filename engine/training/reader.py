@@ -83,7 +83,6 @@ def train_reader(store: ModelStore, out: Path, steps: int = STEPS, seed: int = 0
     torch.manual_seed(seed)
     base, tokenizer = store.base(BASE)
     base_fingerprint, messages = fingerprint(base), written_messages()
-    base.pooler = None  # type: ignore[assignment]
     model = with_lora(base, _RANK, _RANK, ["query", "key", "value", "dense"]).to(store.device).train()
     for layer in model.modules():
         if isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad:
