@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path, PurePath
 
 from engine.plans.limits import MEGABYTE, check
-from engine.plans.model import ReadOptions, Schedule
+from engine.plans.model import Omission, ReadOptions, Schedule
 from engine.plans.msproject import read_msproject
 from engine.refusal import Refusal
 
@@ -40,7 +40,11 @@ def is_for_mpxj(data: bytes, name: str) -> bool:
 
 
 def read_mpp(data: bytes) -> Schedule:
-    return replace(read_msproject(convert_to_xml(data), ReadOptions(encoding="utf-8")), format="mpp")
+    converted = convert_to_xml(data)
+    schedule = replace(read_msproject(converted, ReadOptions(encoding="utf-8")), format="mpp")
+    # MPXJ drops some of GanttProject's links between nested tasks.
+    lost = data.count(b"<depend ") - converted.count(b"<PredecessorLink>")
+    return replace(schedule, warnings=(*schedule.warnings, *[Omission("lost_links", lost, ())] * (lost > 0)))
 
 
 def convert_to_xml(data: bytes) -> bytes:

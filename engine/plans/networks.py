@@ -7,13 +7,14 @@ from engine.plans.hours import STANDARD
 from engine.plans.model import Activity, ReadOptions, Schedule
 from engine.plans.mpp import convert_to_xml
 from engine.plans.msproject_network import msproject_network
-from engine.plans.network import Link, Network, Node, Rules
+from engine.plans.network import Link, Network, Node, NodeKind, Rules
 from engine.plans.p6_network import network_from
 from engine.plans.reading import SentFile, unzipped
 from engine.plans.sheets.raw_tables import raw_tables
 from engine.refusal import Refusal
 
 _DAY = 480  # minutes
+_KINDS: dict[str, NodeKind] = {"task": "task", "milestone": "finish_milestone", "level_of_effort": "span"}
 
 
 def read_network(data: bytes, name: str, options: ReadOptions, schedule: Schedule) -> Network:
@@ -50,7 +51,8 @@ def _node(activity: Activity) -> Node:
     start = STANDARD.opens(activity.start) if activity.start else None
     finish = STANDARD.closes(activity.finish) if activity.finish else None
     dated = STANDARD.between(start, finish) // timedelta(minutes=1) if start and finish else 0
-    whole = dated if activity.duration_days is None else round(_DAY * activity.duration_days)
+    # Its dates hold what a duration does not say: elapsed days, holidays and a longer week.
+    whole = dated or round(_DAY * (activity.duration_days or 0))
     is_done, has_begun = activity.status == "complete", activity.status in ("in_progress", "complete")
     left = round(whole * (1 - (activity.percent or 0) / 100))
     left = left if activity.remaining_days is None else round(_DAY * activity.remaining_days)
@@ -58,11 +60,7 @@ def _node(activity: Activity) -> Node:
     return Node(
         key=activity.key,
         calendar="",
-        kind="span"
-        if activity.kind == "level_of_effort"
-        else "task"
-        if activity.kind == "task"
-        else "finish_milestone",
+        kind=_KINDS[activity.kind],
         minutes=0 if is_done or activity.kind != "task" else max(left if has_begun else whole, 0),
         actual_start=start or finish if has_begun else None,
         actual_finish=finish or start if is_done else None,

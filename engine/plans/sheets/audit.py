@@ -22,13 +22,17 @@ def audit(table: Table, rows: Collection[int], durations: bool) -> None:
             for row in rows:
                 if error := table.sheet.look(row, at).error:
                     table.omit("formulas" if error.startswith("=") else "cells", row, at, error)
-                elif not is_filler(table.sheet.text(row, at)) and read(row) is None:
+                elif _says_something(table.sheet.text(row, at)) and read(row) is None:
                     table.omit("cells", row, at)
     for first, last in SPANS:
         for row in rows:
             if (start := table.day(row, first)) and (finish := table.day(row, last)) and finish < start:
                 table.omit("backwards", row, table.name)
     _unknown_columns(table, rows)
+
+
+def _says_something(text: str) -> bool:
+    return text.startswith("#") or not is_filler(text)
 
 
 def _unknown_columns(table: Table, rows: Collection[int]) -> None:

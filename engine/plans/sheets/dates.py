@@ -104,7 +104,7 @@ def swappable(cells: Mapping[Key, Cell]) -> dict[Key, date]:
     """
     real = {key: cell for key, cell in cells.items() if isinstance(cell, date)}
     texts = [spelling(cell) for cell in cells.values() if isinstance(cell, str)] if real else []
-    if not texts or any(day.day > 12 for day in real.values()) or not all(t and not all(t) for t in texts):
+    if any(day.day > 12 for day in real.values()) or not all(t and not all(t) for t in texts):
         return {}
     return {key: date(day.year, day.day, day.month) for key, day in real.items() if day.day != day.month}
 

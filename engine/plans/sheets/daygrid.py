@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from engine.plans.sheets.cells import Cell, Sheet
@@ -17,6 +18,8 @@ _WRITTEN_DATE = re.compile(
     r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?[- ](?:de )?\w{3,10}[-, ]+(?:de )?\d{4}|\w{3,9}\.? \d\d?,? \d{4}"
 )
 _PERIOD = re.compile(rf"(?:{'|'.join(VOCABULARY['periods']['words'])}) ?(\d{{1,3}})")
+_ENDING = re.compile(r"\b(w e|week ending)\b")
+_WEEK_OF = re.compile(r"(?i)^(w/?[ecb]|week (ending|of|commencing|beginning|starting))[ .:]+")
 _SHORTEST = 5
 _NO_MARK = {"", "0", "-", "–", ".", "false"}
 
@@ -70,6 +73,7 @@ def _same_days(numbers: dict[int, int], days: dict[int, date]) -> bool:
 def _dates(cells: list[Cell], anchors: list[date], weekdays: dict[int, int]) -> dict[int, date]:
     """A row of dates that advance by days or by weeks. That tells the order of day and month too."""
     near = anchors[0] if anchors else date.today()
+    cells = [_WEEK_OF.sub("", cell) if isinstance(cell, str) else cell for cell in cells]
     spelt = {
         column: found
         for column, cell in enumerate(cells)
@@ -196,7 +200,7 @@ class Marks:
     """Tells the marks and bars in a grid from the shading of weekends, holidays and whole rows."""
 
     def __init__(self, sheet: Sheet, grid: DayGrid | None, rows: Sequence[int]) -> None:
-        self._sheet = sheet
+        self._sheet, self._body = sheet, rows[0] if rows else 0
         self.days = grid.days if grid else {}
         fills = Counter(
             (column, look.fill)
@@ -209,6 +213,22 @@ class Marks:
             for (column, fill), count in fills.items()
             if column in self.days and self._is_shading(self.days[column], count, len(rows))
         }
+
+    def days_of(self, columns: Iterable[int]) -> tuple[date, ...]:
+        """Where each column is a week, its five working days."""
+        firsts = [day for column in columns if (day := self.days[column])]
+        return tuple(first + timedelta(step) for first in firsts for step in self._steps)
+
+    @cached_property
+    def _steps(self) -> range:
+        """From a column's date to its days. A Sunday opens its week, unless the headings say that it ends."""
+        dated = list(filter(None, self.days.values()))
+        if len(dated) < 2 or any((two - one).days != 7 for one, two in pairwise(dated)):
+            return range(1)
+        above = " ".join(plain(str(cell)) for row in self._sheet.rows[: self._body] for cell in row if cell)
+        weekday = dated[0].weekday()
+        monday = 1 if weekday == 6 and not _ENDING.search(above) else -weekday
+        return range(monday, monday + 5)
 
     @staticmethod
     def _is_shading(day: date | None, count: int, rows: int) -> bool:

@@ -33,6 +33,7 @@ class _Link:
 def _written(table: Table, row: int) -> list[str]:
     cell = table.sheet.cell(row, table.column("predecessors"))
     text = cell if isinstance(cell, str) else table.text(row, "predecessors")
+    text = re.sub("[–−]", "-", text)
     links = _SEPARATOR.split(re.sub(r"([-+] ?\d+),(\d+ ?(?![FSICT]{2})[a-zA-Z%])", r"\1.\2", text))
     return [link.strip()[:_LONGEST] for link in links if not is_filler(link.strip())]
 
@@ -65,7 +66,7 @@ def _numberings(table: Table, rows: list[int]) -> Iterator[Numbering]:
         texts = {row: table.sheet.text(row, at).casefold() for row in rows}
         uses = Counter(texts.values())
         found = {text: row for row, text in reversed(texts.items()) if text}
-        return found if at != table.name else {text: row for text, row in found.items() if uses[text] == 1}
+        return {text: row for text, row in found.items() if uses[text] == 1 or at == table.column(*IDS)}
 
     if (ids := table.column(*IDS)) is not None:
         yield by_column(ids)
@@ -104,6 +105,8 @@ def links_of(table: Table, keys: Mapping[int, str]) -> dict[int, list[Relation]]
             best, most = read, credit
         if credit == perfect or (table.column(*IDS) is not None and 4 * credit > perfect):
             break
+    if table.column(*IDS) is None and 2 * most <= perfect:  # The dates bear out no way of counting rows.
+        best = {row: [None] * len(texts) for row, texts in written.items()}
     relations: dict[int, list[Relation]] = {row: [] for row in keys}
     for row, links in best.items():
         for text, link in zip(written[row], links, strict=True):

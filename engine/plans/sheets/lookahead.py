@@ -1,5 +1,6 @@
 """A look-ahead's tasks, with their context, days and progress."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -16,6 +17,7 @@ from engine.plans.sheets.vocabulary import VOCABULARY
 from engine.plans.text import plain
 
 _PLANNED, _ACTUAL = VOCABULARY["row_pairs"]["planned"], VOCABULARY["row_pairs"]["actual"]
+_GOES_ON = {"→", "->", ">", ">>", "x", "X", '"', "”", "〃", "''", "=", "…"}
 
 
 def tasks_in(table: Table) -> list[PlannedTask]:
@@ -28,7 +30,7 @@ def tasks_in(table: Table) -> list[PlannedTask]:
     if table.name is None:
         return list(_takt_tasks(table, marks))
     actuals = _actual_rows(table)
-    found = dict(tasks_with_sections(table, marks, set(actuals.values())))
+    found = dict(sorted(tasks_with_sections(table, marks, set(actuals.values()))))
     audit(table, found, durations=False)
     labels = _labels(table, list(found))
     tasks = [_task(table, marks, row, distinct((*found[row], *labels[row]))) for row in found]
@@ -103,7 +105,7 @@ def _task(table: Table, marks: Marks, row: int, context: tuple[str, ...]) -> Pla
 
 
 def _marked_days(table: Table, marks: Marks, row: int) -> tuple[date, ...]:
-    return tuple(day for at in marks.columns(row, table.name) if (day := marks.days[at]))
+    return marks.days_of(marks.columns(row, table.name))
 
 
 def _with_progress(task: PlannedTask, table: Table, marks: Marks, actual_row: int | None) -> PlannedTask:
@@ -137,27 +139,43 @@ def _status_of_marks(marks: Marks, row: int) -> Status | None:
     return "complete" if happened & {"C.", "SC."} else "in_progress" if happened else None
 
 
+def _legend(table: Table) -> tuple[dict[str, str], set[int]]:
+    """What a chart's short codes stand for, and the rows that say so: "DW | Drywall", or "DW = Drywall"."""
+    sheet, grid, codes, rows = table.sheet, table.header.grid, {}, set()
+    used = {sheet.text(row, at).casefold() for row in table.rows for at in (grid.days if grid else ())}
+    for row in range(len(sheet.rows)):
+        line = "=".join(sheet.text(row, at) for at in sheet.filled(row)[:3])
+        if (entry := re.fullmatch(r"(\w{1,2}) ?[=:–-] ?([^\W\d][^=]{2,})", line)) and entry[
+            1
+        ].casefold() in used:
+            codes[entry[1].casefold()] = entry[2]
+            rows.add(row)
+    return codes, rows
+
+
 def _takt_tasks(table: Table, marks: Marks) -> Iterator[PlannedTask]:
     """A row is a zone, and each bar in it is a task, named in its first cell or in every cell."""
     sheet, count = table.sheet, 0
     ends = {(merge.top, merge.left): merge.right for merge in sheet.merges}
-    zones = _labels(table, table.rows)
-    for row in table.rows:
-        written = marks.written(row)
+    zones, (legend, explaining) = _labels(table, table.rows), _legend(table)
+    for row in (row for row in table.rows if row not in explaining):
+        written = {at: legend.get(text.casefold(), text) for at, text in marks.written(row).items()}
         bars: list[list[int]] = []
         for at in marks.days:
             text, fill = written.get(at, ""), sheet.look(row, at).fill
             if bars and bars[-1][-1] == at - 1:
                 first = bars[-1][0]
                 same_bar = at <= ends.get((row, first), -1) or (fill and fill == sheet.look(row, first).fill)
-                if text == written[first] or (not text and same_bar):
+                if text == written[first] or text in _GOES_ON or (not text and same_bar):
                     bars[-1].append(at)
                     continue
             if sum(map(str.isalpha, text)) > 2:
                 bars.append([at])
+            elif text:
+                table.omit("cells", row, at)
         check("tasks", count := count + len(bars))
         for bar in bars:
-            days = tuple(day for at in bar if (day := marks.days[at]))
+            days = marks.days_of(bar)
             yield PlannedTask(
                 text=written[bar[0]],
                 row=row + 1,

@@ -26,7 +26,8 @@ def raw_tables(sheets: Sequence[Sheet], options: ReadOptions) -> Tables | None:
 
 def _holds_fields(sheet: Sheet, row: int) -> bool:
     cells = [str(cell).strip().lower() for cell in sheet.rows[row][:200]]
-    return cells[:1] in (["ermhdr"], ["%t"], ["%f"]) or sum(cell.endswith("_id") for cell in cells) > 1
+    ids = sum(cell.endswith("_id") for cell in cells) + sheet.name.isupper()
+    return cells[:1] in (["ermhdr"], ["%t"], ["%f"]) or ids > 1
 
 
 def _add(tables: Tables, sheet: Sheet) -> None:

@@ -21,7 +21,7 @@ def tasks_with_sections(
 ) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Each task's row, with the sections above it. `folded` rows belong to the row above."""
     sheet = table.sheet
-    names = {row: sheet.text(row, table.name) for row in table.rows if row not in folded}
+    names = {row: sheet.text(row, table.name) for row in _summaries_first(table) if row not in folded}
     details = table.columns(*_OF_A_TASK, *DATES, "area", "percent")
     bare = {
         row
@@ -52,6 +52,20 @@ def tasks_with_sections(
         else:
             sections, run, in_footer = _nested(sections, run), [], False
             yield row, tuple(sections)
+
+
+def _has_crew(table: Table, row: int) -> bool:
+    """Or anything else that only a task has."""
+    return any(table.label(row, at) for at in table.columns(*_OF_A_TASK))
+
+
+def _summaries_first(table: Table) -> list[int]:
+    """Backwards, where each group of rows has its summary below it."""
+    rows, groups = table.rows, table.sheet.groups
+    ends = [two for one, two in pairwise(rows) if groups.get(one, 0) > groups.get(two, 0)]
+    is_below = ends and groups.get(rows[0]) and not groups.get(rows[-1])
+    titled = (not _has_crew(table, row) and not says_total(table.sheet.text(row, table.name)) for row in ends)
+    return rows[::-1] if is_below and _has_crew(table, rows[0]) and all(titled) else rows
 
 
 def _nested(sections: list[str], run: list[str]) -> list[str]:
@@ -87,19 +101,12 @@ def _section_test(table: Table, names: dict[int, str], bare: set[int]) -> Callab
     capitals = rare(lambda row: names[row].isupper()) if len(bare) < len(rows) else set()
     colons = {row for row in bare if names[row].endswith(":")}
     # A section may have dates or a summary bar, but no crew. A fill alone may only be a highlight.
-    banded = {
-        row
-        for row in bold & (filled | merged)
-        if not any(table.label(row, at) for at in table.columns(*_OF_A_TASK))
-    }
+    banded = {row for row in bold & (filled | merged) if not _has_crew(table, row)}
     grouping = {
         one
         for one, two in pairwise(rows)
         if sheet.groups.get(two, 0) > sheet.groups.get(one, 0)
-        and (
-            one in bare
-            or (one in bold and not any(table.label(one, at) for at in table.columns(*_OF_A_TASK)))
-        )
+        and (one in bare or (not _has_crew(table, one) and (one in bold or _has_crew(table, two))))
     }
     sections = banded | colons | grouping | (bare & (bold | merged | capitals))
     if rows and rows[0] in bare and not sections and len(bare) <= len(rows) / 2:

@@ -1,5 +1,6 @@
 """The rows under a header, read as dates, numbers and words by the roles of their columns."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -169,11 +170,18 @@ class Table:
         if not (suspects := swappable(cells)):
             return {}
 
-        def backwards(dates: dict[tuple[int, str], date | None]) -> int:
-            ends = ((dates.get((row, a)), dates.get((row, b))) for row in self.rows for a, b in SPANS)
-            return sum(bool(start and finish and finish < start) for start, finish in ends)
+        def misfits(dates: dict[tuple[int, str], date | None]) -> int:
+            """Finishes before their starts, or a month later than their durations allow."""
+            ends = ((row, dates.get((row, a)), dates.get((row, b))) for row in self.rows for a, b in SPANS)
+            return sum(
+                not 0 <= (finish - start).days < 25 + 2 * (self.number(row, "duration") or math.inf)
+                for row, start, finish in ends
+                if start and finish
+            )
 
-        before, after = backwards(days), backwards(days | suspects)
+        before, after = misfits(days), misfits(days | suspects)
+        if all(isinstance(cell, date) for cell in cells.values()) and (after or before < 2):
+            return {}  # With no date left as text, only several mended rows are a sign.
         is_sure = after < before or (after == before and len(set(suspects.values())) >= _BEYOND_CHANCE)
         for row, role in suspects if after <= before else ():
             self.omit("swapped" if is_sure else "maybe_swapped", row, self.column(role))

@@ -44,12 +44,17 @@ def total_rows(table: Table) -> set[int]:
 
 
 def _is_bare(table: Table, row: int, above: list[int]) -> bool:
-    marks = table.columns("activity_id", "id", "counter", "trade", *DATES)
+    """It lacks the id that the rows above have, or all else that marks them as work."""
 
-    def is_marked(each: int) -> bool:
-        return any(table.label(each, at) for at in marks)
+    def lacks(*roles: str) -> bool:
+        own, *others = (
+            any(table.label(each, at) for at in table.columns(*roles)) for each in (row, *above[-20:])
+        )
+        return not own and 2 * sum(others) > len(others)
 
-    return not is_marked(row) and 2 * sum(map(is_marked, above[-20:])) > len(above[-20:])
+    return lacks("activity_id", "id", "counter", "trade", *DATES) or (
+        not table.header.grid and lacks("activity_id", "id")
+    )
 
 
 def _adds_up(table: Table, row: int, above: list[int]) -> bool:

@@ -10,7 +10,7 @@ import os
 import pickle
 import subprocess
 import sys
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -65,6 +65,8 @@ def _sheets(data: bytes) -> list[Sheet]:
 def _cell(value: object) -> Cell:
     if isinstance(value, datetime):
         return value.date()
+    if isinstance(value, timedelta):
+        return f"{value / timedelta(hours=1):g} h"
     if isinstance(value, str | date):
         return value
     if isinstance(value, bool):
