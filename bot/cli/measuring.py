@@ -71,9 +71,7 @@ def bench(
     schedule: Annotated[
         Path | None, typer.Argument(help="By default, a synthetic one of 4,217 activities.")
     ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(help="A part, as `grid`. May be repeated.")
-    ] = None,
+    only: Annotated[list[str] | None, typer.Option(help="A part, as `grid`. May be repeated.")] = None,
     as_json: Json = False,
 ) -> None:
     """Time each feature on this machine, beside a plain baseline."""

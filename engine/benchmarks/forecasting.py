@@ -50,7 +50,8 @@ def beside_mpxj(path: Path, schedule: Schedule) -> dict[str, float]:
     ours = _milliseconds(Scheduler(read_network(path.read_bytes(), path.name, ReadOptions(), schedule)).run)
     import_module("mpxj")  # puts its jars on the path
     import_module("jpype").startJVM()
-    project = import_module("org.mpxj.reader").UniversalProjectReader().read(str(path))
+    projects = import_module("org.mpxj.reader").UniversalProjectReader().readAll(str(path))
+    project = max(projects, key=lambda each: each.getTasks().size())
     scheduler, start = import_module("org.mpxj.cpm").PrimaveraScheduler, project.getProjectProperties()
     theirs = _milliseconds(lambda: scheduler().schedule(project, start.getPlannedStart()), warming=10)
     return {"forecast_ms": ours, "mpxj_forecast_ms": theirs, "share_of_mpxj": ours / theirs}

@@ -31,7 +31,7 @@ class Words:
     baseline: Schedule | None = None
     previous: Schedule | None = None
 
-    def say(self, key: str, /, **values: object) -> str:
+    def word(self, key: str, /, **values: object) -> str:
         return say(f"forecast.{key}", self.language, **values)
 
     def against(self, days: int, what: str) -> str:
@@ -55,12 +55,12 @@ class Words:
         """Empty where nothing moves."""
         if not (days := self.forecast.moved(key, after) - self.forecast.moved(key, before)):
             return ""
-        moves = self.say("later" if days > 0 else "earlier", count=abs(days))
+        moves = self.word("later" if days > 0 else "earlier", count=abs(days))
         when = self.date_of(after, key)
-        return self.say("to_date", movement=moves, date=day(when, self.language)) if when else moves
+        return self.word("to_date", movement=moves, date=day(when, self.language)) if when else moves
 
     def finish(self) -> str:
-        return self.say("finish", outcome=self.outcome(self.forecast.approved))
+        return self.word("finish", outcome=self.outcome(self.forecast.approved))
 
     def milestones(self) -> list[str]:
         return [
@@ -81,15 +81,17 @@ class Words:
 
     def _slipped(self, activity: Activity, days: float | None) -> str:
         if days is None:
-            return self.say("is_new", activity=named(activity))
+            return self.word("is_new", activity=named(activity))
         key = "lost" if days > 0 else "gained"
-        return self.say(key, activity=named(activity), count=abs(days), days=figure(abs(days), self.language))
+        return self.word(
+            key, activity=named(activity), count=abs(days), days=figure(abs(days), self.language)
+        )
 
     def causes(self) -> tuple[str, list[str]]:
         """What moved the finish since the update or, failing that, what moved it in the update."""
         forecast, found = self.forecast, list[tuple[Activity, float | None]]()
         if forecast.moved():
-            heading = self.say("why")
+            heading = self.word("why")
             found += causes(forecast.approved, forecast.scheduled)
         else:
             now = finish_of(forecast.ledger.schedule)
@@ -98,7 +100,7 @@ class Words:
             name = next((name for name, then in ends.items() if now and then and now != then), "")
             if not (now and (then := ends.get(name)) and (schedule := earlier[name])):
                 return "", []
-            heading = self.say("why_update", movement=self.against((now - then).days, name))
+            heading = self.word("why_update", movement=self.against((now - then).days, name))
             found += causes_since(forecast.scheduled, schedule)
         largest = sorted(found, key=lambda each: -abs(each[1] or 0))[:_SHOWN]
         return heading, [self._slipped(*each) for each in found if each in largest]
@@ -108,17 +110,17 @@ class Words:
         if forecast.reported is forecast.approved:
             return []
         change = self.change(forecast.approved, forecast.reported)
-        return [self.say("pending", change=change) if change else self.say("pending_nothing")]
+        return [self.word("pending", change=change) if change else self.word("pending_nothing")]
 
     def silence(self) -> list[str]:
         if not (silent := self.forecast.silent):
             return []
         change = self.change(self.forecast.reported, self.forecast.stalled)
-        risk = self.say("if_stalled", change=change) if change else self.say("if_stalled_nothing")
-        return [f"{self.say('silent', count=len(silent))} {risk}"]
+        risk = self.word("if_stalled", change=change) if change else self.word("if_stalled_nothing")
+        return [f"{self.word('silent', count=len(silent))} {risk}"]
 
     def doubts(self) -> Sequence[str]:
         basis = self.forecast.basis
         return (
-            [*basis.doubts(self.language), self.say("only_movements")] if basis.trust == "movements" else []
+            [*basis.doubts(self.language), self.word("only_movements")] if basis.trust == "movements" else []
         )

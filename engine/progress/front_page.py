@@ -103,8 +103,8 @@ def _parts(review: Review, words: Words | None, language: Language) -> Iterator[
     if words:
         heading, causes = words.causes()
         yield _side_by_side(
-            _listed(words.say("milestones"), words.milestones(), language),
-            _listed(words.say("driving"), list(map(words.dated, words.driving())), language),
+            _listed(words.word("milestones"), words.milestones(), language),
+            _listed(words.word("driving"), list(map(words.dated, words.driving())), language),
         )
         yield from _listed(heading, causes, language)
         yield from (text(line, "note") for line in (*words.pending(), *words.silence(), *words.doubts()))

@@ -21,10 +21,8 @@ def headlines(review: Review, words: Words | None, language: Language) -> list[s
     """The finish, the milestone that has slipped most, and how much is done."""
     finish, *milestones = review.milestones
     lines = [say("report.finish_line", language, movement=_movement(finish, language))] if finish.now else []
-    if words and words.forecast.basis.trust == "dates":
-        lines = [f"{words.finish()}."]
-    elif words:
-        lines.append(f"{words.finish()}.")
+    if words:
+        lines = [*lines * (words.forecast.basis.trust != "dates"), f"{words.finish()}."]
     ahead = sorted((m for m in milestones if m.activity and not m.reached), key=lambda m: m.float_days or 0)
     worst = max(
         ahead, key=lambda each: (each.slip(each.previous) or 0, each.slip(each.baseline) or 0), default=None
@@ -49,8 +47,7 @@ def headlines(review: Review, words: Words | None, language: Language) -> list[s
 
 def remarks(review: Review, language: Language) -> list[str]:
     """How field and schedule agree, and what was not counted."""
-    lines = []
-    lines.append(
+    lines = [
         say(
             "report.misaligned_line",
             language,
@@ -59,7 +56,7 @@ def remarks(review: Review, language: Language) -> list[str]:
             critical=sum(map(is_critical, review.untasked)),
             outside=len(review.outside),
         )
-    )
+    ]
     for week in review.weeks[-1:]:
         monday = day(week.monday, language, year=False)
         lines.append(

@@ -13,7 +13,7 @@ from engine.progress.ledger import Ledger
 from engine.progress.leftovers import leftovers
 from engine.progress.model import FieldTask, Mention, Scope
 from engine.progress.review import review
-from engine.progress.summary import summary
+from engine.progress.summary import headlines
 
 numbers = itertools.count(1)
 
@@ -248,7 +248,7 @@ def test_costs_weigh_progress_only_where_they_cover_the_work(cost, by_cost, perc
     other = replace(FRAMING, key="A2", id="A2", name="Drywall L3", cost=cost)
     found = review(Ledger(Schedule("Job", (BEGUN, other), june(1)), [], []), june(5), None, None)
     assert (found.by_cost, found.branches[0].percent) == (by_cost, percent)
-    assert ("costs cover only 50%" in " ".join(summary(found, "en"))) != by_cost
+    assert ("costs cover only 50%" in " ".join(headlines(found, None, "en"))) != by_cost
 
 
 @given(

@@ -68,7 +68,8 @@ def set_up(site, fake):
 
 
 def linked(ana, text):
-    ana.press(ana.fake.next_message(ana), "1")
+    offer = ana.fake.next_message(ana)
+    ana.press(offer, offer.buttons[0])
     assert text in ana.fake.next_message(ana).text
 
 

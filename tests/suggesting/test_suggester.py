@@ -3,7 +3,9 @@ from datetime import date
 import pytest
 
 from engine.matching.model import Example
-from engine.plans.model import Activity, Schedule, Standing
+from engine.plans.model import Activity, Schedule
+from engine.progress.ledger import Ledger
+from engine.progress.outlook import Outlook
 from engine.suggesting.model import NoSteps, Wanted
 from engine.suggesting.neighbours import subject_of
 from engine.suggesting.placing import place_label
@@ -124,9 +126,9 @@ def test_the_window(today, monday, stale):
 
 def test_what_is_due_in_an_area_or_trade(demo, demo_index):
     days = window(demo, date(2026, 6, 1), 3).days
-    standing = {a.key: Standing.of(a) for a in demo.activities}
-    everything = due(demo_index, days, "", standing.get)
+    outlook = Outlook(Ledger(demo, [], []), date(2026, 6, 1))
+    everything = due(demo_index, days, "", outlook)
     assert all(a.status != "complete" and a.start <= days[-1] and a.kind == "task" for a in everything)
-    narrowed = due(demo_index, days, "drywall level 3", standing.get)
+    narrowed = due(demo_index, days, "drywall level 3", outlook)
     assert "A3120" in [a.id for a in narrowed] and all("L3" in a.name for a in narrowed)
-    assert len(narrowed) < len(due(demo_index, days, "level 3", standing.get)) < len(everything)
+    assert len(narrowed) < len(due(demo_index, days, "level 3", outlook)) < len(everything)

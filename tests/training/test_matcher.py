@@ -145,7 +145,9 @@ def test_the_written_text_is_whole():
     for detail in written.schedules():
         assert len(detail.activities) > 80 and any(detail.wordings), detail.project
         assert not [a.name for a in detail.activities if re.search(r"\{[A-Z][=}]", a.name)], detail.project
-    assert all(each.activity.wbs and len(each.tasks) >= 5 for each in written.breakdowns())
+    assert all(each.activity.name and len(each.tasks) >= 5 for each in written.breakdowns())
+    # Some real schedules have no headings, and so do a few of these.
+    assert 0 < sum(not each.activity.wbs for each in written.breakdowns()) < len(written.breakdowns()) / 50
 
 
 def test_real_links_are_read_with_their_project(tmp_path):

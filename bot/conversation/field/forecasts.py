@@ -51,10 +51,10 @@ def _warned(words: Words) -> list[str]:
 
 def of_project(turn: Turn) -> Reply:
     words = words_of(turn, forecast_of(turn))
-    lines = [words.say("heading", date=day(turn.today, turn.language)), words.finish(), *words.pending()]
+    lines = [words.word("heading", date=day(turn.today, turn.language)), words.finish(), *words.pending()]
     lines += _listed(turn, *words.causes())
-    lines += _listed(turn, words.say("milestones"), words.milestones())
-    lines += _listed(turn, words.say("driving"), list(map(words.dated, words.driving())))
+    lines += _listed(turn, words.word("milestones"), words.milestones())
+    lines += _listed(turn, words.word("driving"), list(map(words.dated, words.driving())))
     for silence in words.silence():
         lines += _listed(turn, silence, list(map(title, words.forecast.silent)), most=3)
     return turn.changing_subject("\n".join([*lines, *_warned(words)]))
@@ -65,15 +65,15 @@ def of_activity(turn: Turn, activity: Activity) -> Reply:
     forecast, key = words.forecast, activity.key
     if not forecast.approved.is_open(key):
         raise Refusal("forecast.finished", activity=title(activity))
-    lines = [title(activity), words.say("finish", outcome=words.outcome(forecast.approved, key))]
+    lines = [title(activity), words.word("finish", outcome=words.outcome(forecast.approved, key))]
     if change := words.change(forecast.approved, forecast.reported, key):
-        lines.append(words.say("pending", change=change))
+        lines.append(words.word("pending", change=change))
     before = [each for each in words.driving(key) if each.key != key]
-    lines += _listed(turn, words.say("driving"), list(map(words.dated, before)))
+    lines += _listed(turn, words.word("driving"), list(map(words.dated, before)))
     if forecast.silent and (change := words.change(forecast.reported, forecast.stalled, key)):
         lines += [
             "",
-            f"{words.say('silent', count=len(forecast.silent))} {words.say('if_stalled', change=change)}",
+            f"{words.word('silent', count=len(forecast.silent))} {words.word('if_stalled', change=change)}",
         ]
     return turn.changing_subject("\n".join([*lines, *_warned(words)]))
 
@@ -102,7 +102,7 @@ def _slipping(turn: Turn, activity: Activity, slip: Slip | None) -> Reply:
     """Without a length of time, it says how long the work can slip."""
     words = Words(forecast_of(turn), turn.language)
     forecast, before, key = words.forecast, words.forecast.approved, activity.key
-    room = words.say("room", days=figure(_room(before, key), turn.language))
+    room = words.word("room", days=figure(_room(before, key), turn.language))
     if not slip:
         return turn.changing_subject("\n".join([title(activity), room, *_warned(words)]))
     week = len(turn.opened.schedule.calendar_of(activity).weekdays)
@@ -110,18 +110,18 @@ def _slipping(turn: Turn, activity: Activity, slip: Slip | None) -> Reply:
     after = Projection(forecast.basis, replace(before.scenario, slips={key: days}))
     supposed = "if_slips" if days > 0 else "if_gains"
     lines = [
-        words.say(supposed, activity=title(activity), count=abs(days), days=figure(abs(days), turn.language))
+        words.word(supposed, activity=title(activity), count=abs(days), days=figure(abs(days), turn.language))
     ]
     change = words.change(before, after)
-    lines.append(words.say("moves", change=change) if change else words.say("stays"))
+    lines.append(words.word("moves", change=change) if change else words.word("stays"))
     lines += [room] if days > 0 else []
     moved = [
         f"{m.name}: {moves}" for m in forecast.milestones if (moves := words.change(before, after, m.key))
     ]
-    lines += _listed(turn, words.say("milestones_moved"), moved)
+    lines += _listed(turn, words.word("milestones_moved"), moved)
     chain = chain_to(after) if change and activity in chain_to(after) else [activity]
     through = [title(each) for each in chain[chain.index(activity) + 1 :] if each.kind == "task"]
-    lines += _listed(turn, words.say("through"), through)
+    lines += _listed(turn, words.word("through"), through)
     return turn.changing_subject("\n".join([*lines, *_warned(words)]))
 
 

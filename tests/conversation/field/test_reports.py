@@ -109,7 +109,7 @@ def test_an_edit_mends_its_own_message_unless_overtaken(site, sam):
 
 
 def test_photos_and_open_constraints_are_in_the_report(site, sam):
-    assert "can’t open" in send(sam, "photo", b"no picture", "roof membrane 10%").text
+    assert "can’t open" in send(sam, "photo", b"no picture").text
     assert "photo kept" in send(sam, "photo", jpeg(), "roof membrane 50%").text
     sam.one("A400")
     sam.one("no, 60")

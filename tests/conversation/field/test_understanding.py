@@ -60,7 +60,7 @@ def test_questions_are_answered_by_topic_or_said_to_be_beyond_it(empty_site):
     assert "→ A2 Paint Walls Level 4" in ada.one("what comes after the roof membrane?").text
     assert ada.one("when do the painters start on level 5").text.startswith("A3 Paint Walls Level 5")
     assert "“roof membrane 40%”" in ada.one("what did I report this week").text
-    assert "can’t say" in ada.one("what if the roof slips a week?").text
+    assert "finishes 7 days later" in ada.one("what if the roof slips a week?").text
     assert "can’t answer that" in ada.one("who has the key to the trailer?").text
 
 
