@@ -80,6 +80,19 @@ class Database:
                 self._db.rollback()
                 raise
 
+    def in_transaction(self) -> bool:
+        return bool(self._db.conn.in_transaction)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read within it is of one moment."""
+        self.run("SAVEPOINT snapshot")
+        try:
+            yield
+        finally:
+            if self.in_transaction():  # A full disk rolls everything back.
+                self.run("RELEASE snapshot")
+
     def reading(self) -> AbstractContextManager[None]:
         """Within it, this thread can write only in a transaction."""
         return self._query_only(True)

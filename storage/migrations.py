@@ -500,3 +500,20 @@ def outages_and_edits(db: sqlite_utils.Database) -> None:
         CREATE INDEX inbox_by_origin ON inbox (platform, chat, origin);
         CREATE INDEX changes_by_project ON changes (project, id);
     """)
+
+
+@migrations()
+def tallies(db: sqlite_utils.Database) -> None:
+    """They are worked out when a project's schedule is next opened."""
+    db.executescript("""
+        CREATE TABLE tallied (
+            project INTEGER PRIMARY KEY REFERENCES projects ON DELETE CASCADE,
+            version INTEGER NOT NULL, change INTEGER NOT NULL
+        );
+        CREATE TABLE tallies (
+            project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+            activity TEXT NOT NULL, task INTEGER NOT NULL, last_day TEXT NOT NULL,
+            tells INTEGER NOT NULL, to_review INTEGER NOT NULL, tally TEXT NOT NULL,
+            PRIMARY KEY (project, activity, task)
+        );
+    """)

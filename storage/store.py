@@ -20,6 +20,7 @@ from storage.reports import Reports
 from storage.rounds import Rounds
 from storage.schedules import Schedules
 from storage.scopes import Scopes
+from storage.tallies import Tallies
 from storage.tasks import Tasks
 from storage.uploads import Uploads
 
@@ -31,6 +32,7 @@ class Store:
         db = Database(path)
         self.path, self.transaction, self.close = path, db.transaction, db.close
         self.checkpoint, self.reading = db.checkpoint, db.reading
+        self.snapshot, self.in_transaction = db.snapshot, db.in_transaction
         self.changes = Changes(db)
         self.comparisons = Comparisons(db)
         self.contacts = Contacts(db)
@@ -50,5 +52,6 @@ class Store:
         self.rounds = Rounds(db)
         self.schedules = Schedules(db)
         self.scopes = Scopes(db)
+        self.tallies = Tallies(db)
         self.tasks = Tasks(db)
         self.uploads = Uploads(db)

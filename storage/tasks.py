@@ -22,6 +22,10 @@ _SURE_ANSWERS = 100  # the latest, which make a project's record
 _LAST_DECISION = (
     "SELECT max(d.id) FROM decisions d JOIN standing_changes dc ON dc.id = d.change WHERE d.task = t.id"
 )
+_MENTIONED = (
+    "EXISTS (SELECT 1 FROM mentions m JOIN standing_changes mc ON mc.id = m.change WHERE m.task = t.id)"
+)
+_LISTED = "IN (SELECT value FROM json_each(?2))"
 _TASKS = f"""
     SELECT t.id, t.identity, t.text, t.context, d.keys, p.name, c.made_at, c.id, (
         SELECT percent FROM mentions m JOIN standing_changes mc ON mc.id = m.change
@@ -52,6 +56,15 @@ class Task:
     percent: float | None  # as last reported
     cited: str = ""  # the activity id in its sheet's own column
     occurrence: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    task: int
+    decision: int
+    identity: str  # which a retired task shares with its successor
+    by: str
+    examples: tuple[Example, ...]  # one for each activity
 
 
 def identity(text: str, context: Sequence[str] = (), occurrence: int = 1, cited: str = "") -> str:
@@ -103,11 +116,14 @@ class Tasks(Repository):
         return _task(self._db.row(f"{_TASKS} WHERE t.project = ? AND identity = ?", project, wanted))
 
     def linked_to(self, project: int, keys: Collection[str]) -> list[Task]:
-        once = "SELECT task FROM scopes WHERE activity IN (SELECT value FROM json_each(?2))"
+        once = f"SELECT task FROM scopes WHERE activity {_LISTED}"
         rows = self._db.rows(
             f"{_TASKS} WHERE t.id IN ({once}) AND +t.project = ?1", project, json.dumps(list(keys))
         )
-        return [task for task in map(_task, rows) if task.decision and set(task.decision.keys) & set(keys)]
+        wanted = set(keys)
+        return [
+            task for task in map(_task, rows) if task.decision and wanted.intersection(task.decision.keys)
+        ]
 
     def retire(self, task: int) -> None:
         """It keeps its link and its history, but the same words are a new task from now on."""
@@ -118,20 +134,34 @@ class Tasks(Repository):
         rows = self._db.rows(f"{_TASKS} WHERE t.project = ? AND d.id IS NOT NULL ORDER BY d.id DESC", project)
         return list(map(_task, rows))
 
-    def examples(self, project: int) -> list[Example]:
-        """The links as they stand, newest first.
+    def numbered(self, project: int, tasks: Collection[int]) -> list[Task]:
+        """Without those of which everything was undone."""
+        sql = f"{_TASKS} WHERE t.id {_LISTED} AND +t.project = ?1 AND (d.id IS NOT NULL OR {_MENTIONED})"
+        return list(map(_task, self._db.rows(sql, project, json.dumps(list(tasks)))))
 
-        Every match reads them. They are fetched as one value, because a running job would delay each row.
-        """
-        links = self._db.value(
-            "SELECT json_group_array(json_array(-d.id, text, json(context), json(keys)))"
-            f" FROM tasks t JOIN decisions d ON d.id = ({_LAST_DECISION}) WHERE t.project = ?",
-            project,
+    def links(self, project: int, tasks: Collection[int] | None = None) -> list[Link]:
+        """As they stand. They are fetched as one value, because a running job would delay each row."""
+        sql = (
+            "SELECT json_group_array("
+            "json_array(t.id, d.id, identity, p.name, text, json(context), json(keys)))"
+            f" FROM tasks t JOIN decisions d ON d.id = ({_LAST_DECISION})"
+            " JOIN changes c ON c.id = d.change JOIN people p ON p.id = c.person"
         )
+        if tasks is None:
+            rows = self._db.value(f"{sql} WHERE t.project = ?", project)
+        else:
+            rows = self._db.value(
+                f"{sql} WHERE t.id {_LISTED} AND +t.project = ?1", project, json.dumps(list(tasks))
+            )
         return [
-            Example(text, key, tuple(context))
-            for _, text, context, keys in sorted(json.loads(links))
-            for key in keys or (None,)
+            Link(
+                task,
+                decision,
+                words.removesuffix(f"#{task}"),
+                by,
+                tuple(Example(text, key, tuple(context)) for key in keys or (None,)),
+            )
+            for task, decision, words, by, text, context, keys in json.loads(rows)
         ]
 
     def record(self, project: int) -> Record:
@@ -147,10 +177,7 @@ class Tasks(Repository):
         return Record(kept, overruled=len(rows) - kept)
 
     def undecided(self, project: int) -> list[Task]:
-        mentioned = (
-            "SELECT 1 FROM mentions m JOIN standing_changes mc ON mc.id = m.change WHERE m.task = t.id"
-        )
-        sql = f"{_TASKS} WHERE t.project = ? AND d.id IS NULL AND EXISTS ({mentioned}) ORDER BY t.id"
+        sql = f"{_TASKS} WHERE t.project = ? AND d.id IS NULL AND {_MENTIONED} ORDER BY t.id"
         return list(map(_task, self._db.rows(sql, project)))
 
     def decisions_after(self, project: int, change: int) -> int:

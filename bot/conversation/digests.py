@@ -23,7 +23,6 @@ from engine.language.model import Facts, Report
 from engine.language.words import means
 from engine.progress.commitments import Commitment, weeks
 from engine.progress.forecast_words import Words
-from engine.progress.outlook import Outlook
 from engine.refusal import Refusal
 from storage.digests import Digest
 from storage.questions import Question
@@ -111,13 +110,11 @@ def _moved_milestones(turn: Turn) -> list[Reply]:
 def reminder(turn: Turn, _: Mapping[str, Any]) -> Outcome:
     counts = {
         "review": len(review.waiting(turn)),
-        "progress": len(ledger_of(turn).pending(turn.today)) if turn.roles & PLANNER else 0,
+        "progress": len(turn.ledgers.current(turn.today).pending(turn.today)) if turn.roles & PLANNER else 0,
     }
     waiting = [name for name, count in counts.items() if count]
     text = "\n".join(turn.say(f"digest.awaits_{name}", count=counts[name]) for name in waiting)
-    overdue = [
-        each for each in Outlook(ledger_of(turn), turn.today).constraints if each.is_overdue(turn.today)
-    ]
+    overdue = [each for each in constraints.held_up(turn) if each.is_overdue(turn.today)]
     lines = [
         turn.say("constraints.overdue"),
         *(f"⛔ {constraints.line(turn, each)}" for each in overdue[:_OVERDUE_SHOWN]),

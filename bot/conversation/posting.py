@@ -56,6 +56,8 @@ def post(first: Turn, outcome: Outcome) -> None:
         _send(turn, Reply(lead), settled)
     if sent_privately and not (message.private or message.scheduled):
         _send(turn, turn.reply("chat.sent_privately"))
+    if turn.version and turn.workshop.is_open(turn.project.id, turn.version):
+        turn.ledgers.catch_up()
     store.contacts.note(message.platform, message.sender, message.language)
     for question in time_zones.ask_once(turn):
         _send(turn, question)

@@ -12,6 +12,7 @@ from bot.conversation.payloads import Done
 from bot.conversation.replies import Ask, Option, Reply
 from bot.conversation.roles import ADMIN, ANYONE, FIELD, ROLES, Roles
 from bot.messages import Incoming
+from bot.runtime.ledgers import Ledgers
 from bot.runtime.workshop import OpenSchedule, Workshop
 from engine.language.model import Intent, Reading
 from engine.language.words import language_of
@@ -99,6 +100,10 @@ class Turn:
 
     def _no_project(self) -> Refusal:
         return Refusal("access.no_project" if self.message.private else "access.unbound_group")
+
+    @property
+    def ledgers(self) -> Ledgers:
+        return Ledgers(self.store, self.project.id, self.opened.schedule, self.opened.version)
 
     @cached_property
     def opened(self) -> OpenSchedule:

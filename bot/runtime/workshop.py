@@ -5,11 +5,12 @@ from collections import OrderedDict
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from bot.runtime import scoping, stored_schedules
+from bot.runtime.known_links import KnownLinks
+from bot.runtime.ledgers import Ledgers
 from bot.runtime.loaded_models import LoadedModels
 from engine.forecast.basis import Basis
 from engine.forecast.projection import Projection
@@ -44,12 +45,11 @@ class OpenSchedule:
     version: int
     schedule: Schedule
     index: "ScheduleIndex | None" = None
-    judged: bool = False  # whether each of its links has been judged as whole or part
+    judged: bool = False  # whether its links have been judged as whole or part, and tallied
     links_read: int = 0  # the matcher has read the links up to this change
     lock: threading.Lock = field(default_factory=threading.Lock)
     basis: Basis | Refusal | None = None  # of its forecasts, or why there is none
     projection: Projection | None = None  # the last that was worked out from the field's reports
-    projected_at: tuple[int, date] | None = None  # the change and the day of that
 
     @cached_property
     def by_key(self) -> dict[str, Activity]:
@@ -73,7 +73,7 @@ class Workshop:
         self._store, self.models, self._keep_vectors = store, models, keep_vectors
         self.loaded = LoadedModels(models, matcher, scorer, reader)
         self._open: OrderedDict[int, OpenSchedule] = OrderedDict()
-        self._opening = threading.Lock()
+        self._opening, self.links = threading.Lock(), KnownLinks(store)
 
     def warm_up_steps(self) -> list[Callable[[], object]]:
         """What would otherwise keep the first messages waiting, the likeliest first."""
@@ -147,6 +147,8 @@ class Workshop:
         ]
         if links:
             scoping.judge_stored(store, self._judge(opened), project, links)
+        if links or store.tallies.up_to(project, opened.version) is None:
+            Ledgers(store, project, opened.schedule, opened.version).rebuild()
         opened.judged = True
 
     def scopes(self, opened: OpenSchedule, links: Sequence[Link]) -> list[Scope]:
@@ -157,12 +159,13 @@ class Workshop:
             self._open[opened.project] = opened
             self._open.move_to_end(opened.project)
             while self._activities_held() > _MOST_ACTIVITIES:
-                self._open.popitem(last=False)
+                self.links.forget(self._open.popitem(last=False)[0])
 
     def forget(self, deleted: Collection[int]) -> None:
         with self._opening:
             for project in deleted:
                 self._open.pop(project, None)
+                self.links.forget(project)
         if cache := self.models.cache:
             for file in [file for project in deleted for file in cache.glob(f"project-{project}.*")]:
                 file.unlink(missing_ok=True)
@@ -190,7 +193,7 @@ class Workshop:
         return opened.basis
 
     def examples(self, project: int) -> list[Example]:
-        return self._store.tasks.examples(project)
+        return self.links.of(project).examples
 
     def match(
         self,

@@ -1,7 +1,9 @@
 """A schedule recomputed as it stands, and how far that reproduces the file's own dates."""
 
+from collections import deque
+from datetime import date, timedelta
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from engine.forecast.clock import minute_of, moment_of
 from engine.forecast.scheduler import Loop, Scheduler
@@ -10,8 +12,11 @@ from engine.plans.network import Network
 from engine.refusal import Refusal
 from prompts.catalog import Language, say
 
+if TYPE_CHECKING:
+    from engine.forecast.projection import Projection
+
 Trust = Literal["dates", "movements", "nothing"]
-_AGREEING, _NAMED = 0.98, 12
+_AGREEING, _NAMED, _KEPT = 0.98, 12, 4
 
 
 def has_logic(schedule: Schedule) -> bool:
@@ -24,7 +29,7 @@ def has_logic(schedule: Schedule) -> bool:
 
 class Basis:
     def __init__(self, schedule: Schedule, network: Network) -> None:
-        self.schedule, self.network = schedule, network
+        self.schedule, self.network, self.recent = schedule, network, deque["Projection"](maxlen=_KEPT)
         self.activities = {activity.key: activity for activity in schedule.activities}
         self.position = {node.key: at for at, node in enumerate(network.nodes) if node.key in self.activities}
         try:
@@ -49,6 +54,16 @@ class Basis:
         clock = self.scheduler.clock(node)
         is_same_work = clock.worked(ours) == clock.worked(minute_of(node.stated_finish))
         return moment_of(ours).date() == node.stated_finish.date() or is_same_work
+
+    def required(self, key: str | None = None) -> date | None:
+        """The day by which the file says that this activity, or else the project, must be finished."""
+        if not key:  # P6 gives the midnight that ends the day.
+            return self.network.must_finish_by and (self.network.must_finish_by - timedelta(minutes=1)).date()
+        node = self.network.nodes[self.position[key]]
+        limits = (
+            c for c in node.constraints if c.kind != "not_before" and (c.end == "finish" or not node.minutes)
+        )
+        return min((each.moment.date() for each in limits), default=None)
 
     @cached_property
     def trust(self) -> Trust:

@@ -1,5 +1,9 @@
 """The work that drives a date, and which of it has moved that date."""
 
+from bisect import bisect_left
+from dataclasses import replace
+from itertools import accumulate
+
 from engine.forecast.projection import Projection
 from engine.language import vocabulary
 from engine.plans.model import Activity, Schedule
@@ -58,13 +62,36 @@ def causes(projection: Projection, was: Projection) -> list[tuple[Activity, floa
 
 def causes_since(projection: Projection, earlier: Schedule) -> list[tuple[Activity, int | None]]:
     """Where along the chain the working days were lost or gained since then. None for work that is new."""
-    then, carried = {each.key: each.finish for each in earlier.activities}, 0
-    found: list[tuple[Activity, int | None]] = []
-    for activity in chain_to(projection):
+    then, schedule = {each.key: each.finish for each in earlier.activities}, projection.basis.schedule
+    chain = [each for each in chain_to(projection) if each.kind == "task"]
+    slips = {
+        each.key: schedule.calendar_of(each).days_between(was, each.finish)
+        for each in chain
+        if (was := then.get(each.key)) and each.finish
+    }
+    # Only what reaches the end of the chain counts. The rest was float, or was made up.
+    sign = -1 if slips and list(slips.values())[-1] < 0 else 1
+    reaching = dict(
+        zip(reversed(slips), accumulate((sign * n for n in reversed(slips.values())), min), strict=True)
+    )
+    found, carried = list[tuple[Activity, int | None]](), 0
+    for activity in chain:
         if activity.key not in then:
             found.append((activity, None))
-        elif (was := then[activity.key]) and activity.finish:
-            slip = projection.basis.schedule.calendar_of(activity).days_between(was, activity.finish)
-            found += [(activity, slip - carried)] if abs(slip - carried) > 1 else []
-            carried = slip if abs(slip - carried) > 1 else carried
+        elif (step := reaching.get(activity.key, 0) - carried) > 1:
+            found.append((activity, sign * step))
+            carried += step
     return found
+
+
+def room_of(projection: Projection, key: str) -> int:
+    """The working days that it can slip before the finish moves. Its float may be against a deadline."""
+    basis, at = projection.basis, projection.basis.position[key]
+    node, dates = projection.nodes[at], projection.dates
+    clock = basis.scheduler.clock(node)
+    most = int((clock.worked(dates.finish) - clock.worked(dates.finishes[at])) / node.day)
+
+    def delays(days: int) -> bool:
+        return Projection(basis, replace(projection.scenario, slips={key: days})).finish > projection.finish
+
+    return bisect_left(range(1, most + 1), True, key=delays)

@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 
 from engine.forecast.basis import Basis
 from engine.forecast.clock import DAY, minute_of, moment_of
+from engine.forecast.passes import Dates
 from engine.plans.model import Activity, Standing
 from engine.plans.network import Node
 
@@ -65,7 +66,10 @@ class Projection:
             floors[at] = today if scenario.stalled else 0
         for key in scenario.holds.keys() & position.keys():
             floors[position[key]] = max(floors[position[key]], minute_of(_midnight(scenario.holds[key])))
-        self.dates = basis.scheduler.run(self.nodes, floors) if self._is_new() else basis.dates
+        if scenario.slips:
+            self.dates: Dates = projected(basis, replace(scenario, slips={})).dates
+        else:
+            self.dates = basis.scheduler.run(self.nodes, floors) if self._is_new() else basis.dates
         for key, days in scenario.slips.items():
             self._slip(position[key], days, floors)
             self.dates = basis.scheduler.run(self.nodes, floors)
@@ -129,3 +133,10 @@ class Projection:
         node, clock = self.nodes[at], self.basis.scheduler.clock(self.nodes[at])
         now = minute_of(node.actual_finish) if node.actual_finish else self.dates.finishes[at]
         return round((clock.worked(now) - clock.worked(self.basis.dates.finishes[at])) / node.day, 1)
+
+
+def projected(basis: Basis, scenario: Scenario) -> Projection:
+    """One command after another asks for the same few scenarios."""
+    if not (found := next((each for each in list(basis.recent) if each.scenario == scenario), None)):
+        basis.recent.append(found := Projection(basis, scenario))
+    return found

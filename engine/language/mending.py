@@ -12,6 +12,7 @@ from engine.language.text import fold
 _DAYS = ("started", "finished", "as_of", "start_due", "finish_due", "owed_by")
 # Unlike a percent, these are never asked about.
 _ONLY_IF_SURE, _SURE = ("days_left", "cleared", "slip", "same"), 2 / 3
+_COST_CODE = re.compile(r"(?<!\S)[a-z]{0,8}\d{4,12}[-.]\d{1,4}(?!\S)")  # its tail is no figure
 _COUNT = re.compile(r"\d+ (?:of|di|de) \d+")
 
 
@@ -38,6 +39,10 @@ def mended(message: Tagged) -> Tagged:
         if is_guess or (is_place and _COUNT.fullmatch(" ".join(written[n] for n in run))):
             for n in run:
                 words[n] = replace(words[n], role="")
+    codes = [found.span() for found in _COST_CODE.finditer(text)]
+    for n, word in enumerate(words):
+        if word.role in ("percent", "quantity") and any(start <= word.start < end for start, end in codes):
+            words[n] = replace(word, role="work")
     return replace(message, words=tuple(_with_reason(words, written)))
 
 

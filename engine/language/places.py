@@ -125,7 +125,7 @@ class _Scan:
         return bool(word_follows and lower_case and not (after_place and match[2] in "ae"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gazetteer:
     """What one schedule calls its places. An empty one knows the usual words."""
 

@@ -39,6 +39,8 @@ class IdFinder:
         row = self._rows.get(written.casefold())
         if row is None or marked:
             return row
+        if re.fullmatch(r"\d{4,}[-.]\d+", written):  # a cost code
+            return row
         if not (re.search(r"\d", written) and re.search(r"[^\W\d_]", written)):
             return None
         located = self._gazetteer.locate(written)

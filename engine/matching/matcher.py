@@ -48,6 +48,7 @@ class Matcher:
         self.store, self.judges = store, judges
         self.encoder, self.lumps = judges.encoder, judges.lumps
         self._read: WeakKeyDictionary[ScheduleIndex, dict[Written, Task]] = WeakKeyDictionary()
+        self._memories = WeakKeyDictionary[ScheduleIndex, tuple[list[Example], Memory]]()
 
     @classmethod
     def load(cls, store: ModelStore) -> Self:
@@ -98,18 +99,19 @@ class Matcher:
 
     def memory(self, index: ScheduleIndex, examples: Sequence[Example], cache: str = "") -> Memory:
         """Built from the links as they stand, so a confirmation counts at once and an undo unlearns."""
-        examples = [each for each in examples if each.key is None or each.key in index.row_of]
-        known, new = self._read.setdefault(index, {}), self._unread(index, examples)
-        known.update(dict(zip(new, read_tasks(new, index, self.encoder, self._file(cache)), strict=True)))
-        return Memory(index, [(known[e.text, e.context], index.row_of.get(e.key or "")) for e in examples])
-
-    def _unread(self, index: ScheduleIndex, examples: Sequence[Example]) -> list[Written]:
-        known = self._read.get(index, {})
-        return [
-            (each.text, each.context)
-            for each in examples
-            if (each.text, each.context) not in known and (each.key is None or each.key in index.row_of)
-        ]
+        listed, (older, memory) = list(examples), self._memories.get(index) or ([], Memory(index))
+        count = len(listed) - len(older)
+        if count < 0 or listed[count:] != older:  # Most often there are only newer links.
+            count, memory = len(listed), Memory(index)
+        if newer := [each for each in listed[:count] if each.key is None or each.key in index.row_of]:
+            known = self._read.setdefault(index, {})
+            new = [(each.text, each.context) for each in newer if (each.text, each.context) not in known]
+            known.update(zip(new, read_tasks(new, index, self.encoder, self._file(cache)), strict=True))
+            memory = memory.with_newer(
+                [(known[e.text, e.context], index.row_of.get(e.key or "")) for e in newer]
+            )
+        self._memories[index] = listed, memory
+        return memory
 
     def read_ahead(self, tasks: Sequence[tuple[ScheduleIndex, str]]) -> None:
         """Encodes tasks of any projects together, so that matching each one need not call the model."""

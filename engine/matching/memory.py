@@ -1,7 +1,9 @@
 """What a project's confirmed links say about a new task."""
 
+import weakref
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
@@ -22,22 +24,28 @@ MEMORY_FEATURES = (
 
 
 class Memory:
-    def __init__(self, index: ScheduleIndex, links: Sequence[tuple[Task, int | None]]) -> None:
-        """`links` holds each task and its activity's row, or None for work outside the schedule."""
-        self._index = index
-        self.linked = [(task, row) for task, row in links if row is not None]
-        self.outside = [task for task, row in links if row is None]
-        width = index.name_vectors.shape[1]
-        self._vectors = np.array([task.vector for task, _ in self.linked], np.float32).reshape(-1, width)
-        self._outside_vectors = np.array([task.vector for task in self.outside], np.float32).reshape(
-            -1, width
-        )
-        self._rows = np.array([row for _, row in self.linked], np.intp)
-        self._sizes = np.array([len(task.wording) for task, _ in self.linked], np.float32)
-        self._using: defaultdict[str, list[int]] = defaultdict(list)
-        for number, (task, _) in enumerate(self.linked):
+    def __init__(self, index: ScheduleIndex) -> None:
+        self._index: ScheduleIndex = weakref.proxy(index)  # The matcher keeps this while the index lives.
+        self.linked, self.outside = list[tuple[Task, int]](), list[Task]()
+        self._vectors = self._outside_vectors = np.zeros((0, index.name_vectors.shape[1]), np.float32)
+        self._rows, self._sizes = np.zeros(0, np.intp), np.zeros(0, np.float32)
+        self._using: dict[str, list[int]] = {}  # counted from the end, so that newer links move none
+
+    def with_newer(self, links: Sequence[tuple[Task, int | None]]) -> "Memory":
+        """`links` holds each task, newest first, and its activity's row or None for work outside."""
+        linked = [(task, row) for task, row in links if row is not None]
+        outside, more = [task for task, row in links if row is None], copy(self)
+        more.linked, more.outside = linked + self.linked, outside + self.outside
+        more._vectors = np.vstack([*(task.vector for task, _ in linked), self._vectors])
+        more._outside_vectors = np.vstack([*(task.vector for task in outside), self._outside_vectors])
+        more._rows = np.append(np.array([row for _, row in linked], np.intp), self._rows)
+        more._sizes = np.append(np.array([len(task.wording) for task, _ in linked], np.float32), self._sizes)
+        using = defaultdict[str, list[int]](list)
+        for number, (task, _) in enumerate(linked, -len(more.linked)):
             for word in task.wording:
-                self._using[word].append(number)
+                using[word].append(number)
+        more._using = self._using | {word: new + self._using.get(word, []) for word, new in using.items()}
+        return more
 
     def like_outside(self, task: Task) -> float:
         return float((self._outside_vectors @ task.vector).max(initial=0))

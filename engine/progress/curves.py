@@ -27,8 +27,15 @@ def planned_share(baseline: Schedule, activity: Activity, through: date) -> floa
     if through >= activity.finish:
         return 1.0
     calendar, eve, done = baseline.calendar_of(activity), activity.start - timedelta(1), 0.0
-    if activity.percent and baseline.first_open_day and activity.start < baseline.first_open_day:
-        eve, done = baseline.first_open_day - timedelta(1), activity.percent / 100
+    if (
+        baseline.first_open_day
+        and activity.start < baseline.first_open_day
+        and activity.status != "not_started"
+    ):
+        done = (activity.percent or 0) / 100
+        if through < baseline.first_open_day:
+            return done * ((through - eve) / (baseline.first_open_day - activity.start))
+        eve = baseline.first_open_day - timedelta(1)
     passed = calendar.days_between(eve, through) / (calendar.days_between(eve, activity.finish) or 1)
     return done + (1 - done) * min(max(passed, 0), 1)
 

@@ -49,6 +49,11 @@ class Words:
         parts.append(self.against(self.forecast.moved(key, projection), "update"))
         if when and self.baseline and (planned := finish_of(self.baseline, key)):
             parts.append(self.against((when - planned).days, "baseline"))
+        if when and (required := self.forecast.basis.required(key)):
+            standing = "misses" if when > required else "meets"
+            parts.append(self.word(standing, count=(when - required).days, date=day(required, self.language)))
+        if when and when < self.forecast.today and (not key or projection.is_open(key)):
+            parts.append(self.word("is_past"))
         return ", ".join(parts)
 
     def change(self, before: Projection, after: Projection, key: str | None = None) -> str:
@@ -83,9 +88,11 @@ class Words:
         if days is None:
             return self.word("is_new", activity=named(activity))
         key = "lost" if days > 0 else "gained"
-        return self.word(
+        line = self.word(
             key, activity=named(activity), count=abs(days), days=figure(abs(days), self.language)
         )
+        approval = self.forecast.ledger.approvals.get(activity.key)
+        return f"{line} {self.word('is_assumed')}" if approval and approval.is_assumed else line
 
     def causes(self) -> tuple[str, list[str]]:
         """What moved the finish since the update or, failing that, what moved it in the update."""
@@ -107,10 +114,15 @@ class Words:
 
     def pending(self) -> list[str]:
         forecast = self.forecast
-        if forecast.reported is forecast.approved:
+        if forecast.reported.scenario == forecast.approved.scenario:
             return []
-        change = self.change(forecast.approved, forecast.reported)
-        return [self.word("pending", change=change) if change else self.word("pending_nothing")]
+        if change := self.change(forecast.approved, forecast.reported):
+            return [self.word("pending", change=change)]
+        moves = ((m, self.change(forecast.approved, forecast.reported, m.key)) for m in forecast.milestones)
+        moved = [
+            self.word("pending_milestone", name=m.name[:100], change=change) for m, change in moves if change
+        ]
+        return [" ".join([self.word("pending_nothing"), *moved[:2]])]
 
     def silence(self) -> list[str]:
         if not (silent := self.forecast.silent):

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from engine.forecast.basis import Basis
-from engine.forecast.projection import Progress, Projection, Scenario
+from engine.forecast.projection import Progress, Projection, Scenario, projected
 from engine.language import vocabulary
 from engine.plans.model import Activity
 from engine.progress.history import day_of_work
@@ -21,18 +21,16 @@ class Forecast:
     def __init__(self, basis: Basis, ledger: Ledger, today: date) -> None:
         self.basis, self.ledger, self.today = basis, ledger, today
         self._approvals = {
-            key: Progress(verdict.values, min(ledger.day_of(verdict), today))
-            for key, verdict in ledger.approved.items()
-            if verdict.values
+            key: Progress(each.values, min(each.day, today)) for key, each in ledger.approvals.items()
         }
 
     @cached_property
     def scheduled(self) -> Projection:
-        return Projection(self.basis, Scenario(self.today))
+        return projected(self.basis, Scenario(self.today))
 
     @cached_property
     def approved(self) -> Projection:
-        return Projection(self.basis, Scenario(self.today, self._approvals))
+        return projected(self.basis, Scenario(self.today, self._approvals))
 
     def approving(self, through: date, with_doubtful: bool = True) -> Scenario:
         """With the changes that await a planner."""
@@ -58,11 +56,11 @@ class Forecast:
         for key, held in Outlook(self.ledger, self.today).holding.items():
             holds[key] = max([self.today, *filter(None, (each.mention.facts.owed_by for each in held))])
         scenario = replace(scenario, holds=holds)
-        return self.approved if scenario == self.approved.scenario else Projection(self.basis, scenario)
+        return projected(self.basis, scenario)
 
     @cached_property
     def stalled(self) -> Projection:
-        return Projection(self.basis, replace(self.reported.scenario, stalled=True))
+        return projected(self.basis, replace(self.reported.scenario, stalled=True))
 
     @cached_property
     def silent(self) -> list[Activity]:
@@ -94,13 +92,12 @@ class Forecast:
 
     @cached_property
     def key_milestones(self) -> list[Activity]:
-        """Those that have moved most, then those with a fixed date, then those with least float."""
+        """Those with a required date, then those that have moved most, then those with least float."""
 
-        def rank(activity: Activity) -> tuple[int, bool, float, int]:
-            node = self.approved.nodes[self.basis.position[activity.key]]
+        def rank(activity: Activity) -> tuple[bool, int, float, int]:
             return (
+                not self.basis.required(activity.key),
                 -abs(self.moved(activity.key)),
-                not node.constraints,
                 self.approved.float_of(activity.key) or 0,
                 -self.approved.finish_of(activity.key).toordinal(),
             )

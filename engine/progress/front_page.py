@@ -95,7 +95,12 @@ def _parts(review: Review, words: Words | None, language: Language) -> Iterator[
         f"{named(a)}: {formats.figure(was, language)}% → {formats.figure(now, language)}%"
         for a, was, now in review.done
     ]
-    coming = [f"{named(a)} · {formats.day(a.start, language, year=False)}" for a in review.coming]
+    held = {key for each in review.constraints for key in each.task.keys or ()}
+    first = sorted(review.coming[:_ROWS], key=lambda each: each.start or date.max)
+    coming = [
+        f"{named(a)} · {word('is_held') if a.key in held else formats.day(a.start, language, year=False)}"
+        for a in (*first, *review.coming[_ROWS:])
+    ]
     yield _side_by_side(
         _listed(word("done"), done, language, word("done_none")),
         _listed(word("coming"), coming, language, word("coming_none")),

@@ -1,8 +1,8 @@
 """Which proposals await a planner, and which approvals still stand."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Self
@@ -10,7 +10,18 @@ from typing import Self
 from engine.plans.derived import per_schedule
 from engine.plans.model import Activity, Schedule, Standing
 from engine.progress.history import day_of_work, state_on
-from engine.progress.model import WHOLE, FieldTask, Mention, Part, Position, Proposal, Shares, Verdict
+from engine.progress.model import (
+    WHOLE,
+    Approval,
+    FieldTask,
+    Mention,
+    Part,
+    Position,
+    Proposal,
+    Shares,
+    Tally,
+    Verdict,
+)
 from engine.progress.rollup import propose
 
 
@@ -24,30 +35,53 @@ def _rows_of(schedule: Schedule) -> dict[str, int]:
     return {activity.key: row for row, activity in enumerate(schedule.activities)}
 
 
+@dataclass(frozen=True)
+class Rest:
+    """What stands for the history that a ledger has not read."""
+
+    read: Set[str]  # the activities whose history it has
+    tallies: Sequence[Tally] = ()
+
+
 class Ledger:
-    def __init__(self, schedule: Schedule, tasks: Sequence[FieldTask], verdicts: Sequence[Verdict]) -> None:
+    def __init__(
+        self,
+        schedule: Schedule,
+        tasks: Sequence[FieldTask],
+        verdicts: Sequence[Verdict],
+        rest: Rest | None = None,
+    ) -> None:
         """`verdicts` are in the order given."""
-        self.schedule, self.tasks, self.verdicts = schedule, tasks, verdicts
+        self.schedule, self.tasks, self.verdicts, self._rest = schedule, tasks, verdicts, rest
+        self.unread = rest.tallies if rest else ()
+        self._settled = {each.key: each.approval for each in self.unread if each.approval}
         self.activities = _activities_of(schedule)
         self.linked: dict[str, list[FieldTask]] = {}
         for task in tasks:
             for key in task.keys or ():
-                if key in self.activities:
+                if self.covers(key):
                     self.linked.setdefault(key, []).append(task)
         self._verdicts = defaultdict(list)
         for verdict in reversed(verdicts):
             if verdict.proposal.key in self.activities:
                 self._verdicts[verdict.proposal.key].append(verdict)
 
+    def covers(self, key: str) -> bool:
+        return key in self.activities and (not self._rest or key in self._rest.read)
+
     def as_of(self, through: date) -> Self:
         """Without the approvals of later work. When they were given does not matter."""
         kept = [each for each in self.verdicts if not each.values or self.day_of(each) <= through]
-        return self if len(kept) == len(self.verdicts) else type(self)(self.schedule, self.tasks, kept)
+        return (
+            self
+            if len(kept) == len(self.verdicts)
+            else type(self)(self.schedule, self.tasks, kept, self._rest)
+        )
 
     def with_task(self, task: FieldTask) -> Self:
         """As it would be with this version of the task."""
         tasks = sorted([*(each for each in self.tasks if each.id != task.id), task], key=lambda each: each.id)
-        return type(self)(self.schedule, tasks, self.verdicts)
+        return type(self)(self.schedule, tasks, self.verdicts, self._rest)
 
     def mentions(self, key: str) -> list[Mention]:
         return [mention for task in self.linked.get(key, ()) for mention in task.mentions]
@@ -105,6 +139,16 @@ class Ledger:
         """The values that may leave Tieback, in the schedule's order."""
         return {key: verdict for key in self.in_order(self._verdicts) if (verdict := self._approval(key))}
 
+    @cached_property
+    def approvals(self) -> dict[str, Approval]:
+        """The same, with those of the activities whose history was not read."""
+        read = {
+            key: Approval(v.values, self.day_of(v), v.proposal.assumed_finish and not v.edited)
+            for key, v in self.approved.items()
+            if v.values
+        }
+        return self._settled | read
+
     def in_order(self, keys: Iterable[str]) -> list[str]:
         return sorted(keys, key=_rows_of(self.schedule).__getitem__)
 
@@ -137,8 +181,8 @@ class Ledger:
 
     def standing(self, key: str) -> Standing:
         """The schedule's values, with what has been approved since."""
-        verdict = self.approved.get(key)
-        return (verdict and verdict.values) or Standing.of(self.activities[key])
+        approval = self.approved.get(key) or self._settled.get(key)
+        return (approval and approval.values) or Standing.of(self.activities[key])
 
     def position(self, key: str, today: date) -> Position:
         """The same, with what the field has reported since."""
@@ -159,7 +203,7 @@ class Ledger:
             return False
         return now.status == values.status and abs(now.percent - values.percent) < 1
 
-    def _decided(self, proposal: Proposal) -> bool:
+    def decided(self, proposal: Proposal) -> bool:
         for verdict in self._verdicts.get(proposal.key, ()):
             if set(proposal.mentions) <= set(verdict.proposal.mentions):
                 let_go = verdict.values is None and proposal.doubt == "older"
@@ -185,7 +229,7 @@ class Ledger:
         return (
             bool(proposal.mentions)
             and proposal.new != self.standing(proposal.key)
-            and not self._decided(proposal)
+            and not self.decided(proposal)
         )
 
     def pending(self, through: date) -> list[Proposal]:

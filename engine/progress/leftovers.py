@@ -29,6 +29,7 @@ Reason = Literal[
     "same",
 ]
 JUST_AFTER = timedelta(7)
+SHOWN = 5  # of the idle ones, in a chat
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +88,8 @@ def leftovers(ledger: Ledger, through: date, pending: Sequence[Proposal]) -> lis
             continue
         reason: Reason | None
         for key in task.keys or [""]:
+            if key in ledger.activities and not ledger.covers(key):
+                continue
             if not mention.facts.is_progress:
                 reason = _without_progress(mention) if key else None
             elif key not in ledger.activities:
@@ -98,6 +101,12 @@ def leftovers(ledger: Ledger, through: date, pending: Sequence[Proposal]) -> lis
             if reason:
                 found.append(Leftover(task, mention, key, reason))
     return sorted(found, key=lambda each: -each.mention.id)
+
+
+def idle(ledger: Ledger, found: Sequence[Leftover]) -> list[Leftover]:
+    """Those that a planner is told of. Reports from before the schedule's last update are done with."""
+    since = ledger.schedule.first_open_day or date.min
+    return [each for each in found if each.reason not in ("later", "taken") and each.mention.sent >= since]
 
 
 def just_after(ledger: Ledger, through: date) -> list[Mention]:

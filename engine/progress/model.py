@@ -61,6 +61,10 @@ class FieldTask:
         return self.text if any(mention.row or mention.suggested for mention in self.mentions) else ""
 
     @property
+    def has_unlinked_progress(self) -> bool:
+        return self.keys is None and any(mention.facts.is_progress for mention in self.mentions)
+
+    @property
     def label(self) -> str:
         return " › ".join((*self.context, self.text))
 
@@ -112,3 +116,28 @@ class Position:
     values: Standing
     reported: bool = False  # by the field, and not yet approved
     estimated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    values: Standing
+    day: date  # the last whose work it holds
+    is_assumed: bool = False  # nobody said when it finished
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """What an activity's history comes to, after its last day. A task without an activity has its own."""
+
+    key: str  # empty for a task
+    task: int  # 0 for an activity
+    last_day: date
+    is_open: bool = False  # its history has to be read all the same
+    idle: tuple[int, ...] = ()  # the reports that change nothing
+    approval: Approval | None = None
+    to_review: bool = False
+    unlinked_progress: bool = False
+
+    @property
+    def tells(self) -> bool:
+        return bool(self.is_open or self.idle or self.approval or self.unlinked_progress)

@@ -3,10 +3,10 @@
 import math
 from collections import defaultdict
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, cached_property
 
 from engine.forecast.projection import Projection
-from engine.language.places import LOOSE
+from engine.language.places import LOOSE, Place
 from engine.language.text import stems
 from engine.matching.outline import outline_of
 from engine.matching.place_table import overlap
@@ -16,7 +16,7 @@ from engine.progress.constraints import Constraint, open_constraints
 from engine.progress.ledger import Ledger
 from engine.progress.model import Mention, Position
 
-_FAR, _WEEK = timedelta(14), timedelta(6)
+_FAR, WEEK = timedelta(14), timedelta(6)
 _AREA = ("area", "zone", "zona", "location")
 _RESPONSIBLE = ("resp", "trade", "sub", "impresa")
 
@@ -49,19 +49,24 @@ class Layout:
 
     def named(self, subject: str) -> list[Activity]:
         """The activities that the text names by id, area or responsibility, or else by words and places."""
-        wanted = subject.casefold()
-        if wanted and (exact := [a for a in self._activities if wanted in self._labels(a)]):
+        if not (wanted := subject.casefold()):
+            return list(self._activities)
+        if exact := [a for a in self._activities if wanted in self._labels(a)]:
             return exact
         located = self._gazetteer.locate(subject)
-        words = stems(located.work)
-        return [
-            activity
-            for activity, own, place in zip(self._activities, self._words, self._places, strict=True)
-            if words <= own
-            and all(
+        words, every = stems(located.work), stems(subject)
+        is_one_word = len(every) == 1 and not any(map(str.isdigit, subject))  # "Roof" is work too.
+
+        def is_there(place: Place) -> bool:
+            return all(
                 any(overlap(asked, values) for k, values in place.items() if kind in (k, LOOSE))
                 for kind, asked in located.place.items()
             )
+
+        return [
+            activity
+            for activity, own, place in zip(self._activities, self._words, self._places, strict=True)
+            if (words <= own and is_there(place)) or (is_one_word and every <= own)
         ]
 
     def _labels(self, activity: Activity) -> list[str]:
@@ -81,16 +86,25 @@ class Outlook:
         self.ledger, self.today, self.layout = ledger, today, layout_of(ledger.schedule)
         self._projection = projection
         self._positions: dict[str, Position] = {}
-        self.constraints = [
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        """Without those on work that is done."""
+        known = self.ledger.activities
+        return [
             each
-            for each in open_constraints(ledger.tasks, today)
-            if not (keys := ledger.activities.keys() & set(each.task.keys or ()))
-            or not all(self.is_done(ledger.activities[key]) for key in keys)
+            for each in open_constraints(self.ledger.tasks, self.today)
+            if not (keys := [key for key in each.task.keys or () if key in known])
+            or not all(self.is_done(known[key]) for key in keys)
         ]
-        self.holding: dict[str, list[Constraint]] = defaultdict(list)
+
+    @cached_property
+    def holding(self) -> dict[str, list[Constraint]]:
+        found = defaultdict(list)
         for constraint in self.constraints:
             for key in constraint.task.keys or ():
-                self.holding[key].append(constraint)
+                found[key].append(constraint)
+        return found
 
     def expected(self, activity: Activity) -> Activity:
         """With the forecast's dates and float, where there are any to trust."""
@@ -137,11 +151,11 @@ class Outlook:
             tasks = self.ledger.linked.get(activity.key, ())
             news = (m for t in tasks for m in t.mentions if not m.row or m.facts.is_progress)
             far = activity.finish and activity.finish > self.today + _FAR
-            first = min(since, self.today - _WEEK) if far else since
+            first = min(since, self.today - WEEK) if far else since
             return any(mention.sent >= first for mention in news)
 
         def is_due(activity: Activity) -> bool:
             return self.has_begun(activity) or (self.expected(activity).start or date.max) <= self.today
 
-        waiting = (a for a in self.layout.field_work if not self.is_done(a) and is_due(a) and not heard_of(a))
+        waiting = (a for a in self.layout.field_work if is_due(a) and not self.is_done(a) and not heard_of(a))
         return sorted(waiting, key=lambda each: by_urgency(self.expected(each)))

@@ -54,9 +54,9 @@ class _Report:
         return formats.day(when, self.language, year=when.year != self.review.through.year)
 
     def task(self, task: FieldTask) -> str:
-        """Work that came in a message goes by its activity's name."""
+        """Work that came in a message goes by its activity's name, or else by the words that name it."""
         linked = filter(None, map(self.review.ledger.activities.get, task.keys or ()))
-        return task.label if task.planned_name else " + ".join(map(named, linked)) or self.word("as_reported")
+        return task.label if task.planned_name else " + ".join(map(named, linked)) or task.text.capitalize()
 
     def columns(self, key: str) -> list[str]:
         return self.word(f"columns_{key}").split("|")
@@ -226,7 +226,7 @@ class _Report:
         known = self.review.ledger.activities
         rows: list[Row] = [
             [
-                each.task.planned_name or "–",
+                each.task.planned_name or ("–" if each.task.keys else self.task(each.task)),
                 " + ".join(f"{known[k].id} {known[k].name}" for k in each.task.keys or () if k in known)
                 or "–",
                 *(each.cause[:1].upper() + each.cause[1:], each.mention.by, self.day(each.mention.sent)),

@@ -83,7 +83,7 @@ class Review:
     constraints: Sequence[Constraint]
     curves: Curves
     done: Sequence[tuple[Activity, float, float]]  # the field work that moved, the largest step first
-    coming: Sequence[Activity]  # about to start, with the dates that are expected
+    coming: Sequence[Activity]  # about to start, least float first, with the dates that are expected
 
 
 def is_critical(activity: Activity) -> bool:
@@ -208,16 +208,15 @@ def review(
     opening = schedule if everything.approved or not previous else previous
     before = {activity.key: Standing.of(activity).percent for activity in opening.activities}
     percents = {key: (before.get(key, 0.0), values.percent) for key, values in now.items()}
-    by_cost = costed >= _COSTS_COVER
+    by_cost, outlook = costed >= _COSTS_COVER, Outlook(ledger, through, projection)
     due = [
         activity
-        for activity in schedule.activities
+        for activity in map(outlook.expected, schedule.activities)
         if activity.kind == "task"
         and activity.start
         and activity.start <= through
         and now[activity.key].percent < 100
     ]
-    outlook = Outlook(ledger, through, projection)
     weights = {a.key: (a.cost or 0) if by_cost else _days(schedule, a) for a in schedule.activities}
     moved = [(ledger.activities[key], was, new) for key, (was, new) in percents.items() if was != new]
     unstarted = (outlook.expected(a) for a in outlook.layout.field_work if now[a.key].status == "not_started")

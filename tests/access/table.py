@@ -74,7 +74,7 @@ def confirmation(warning):
 
 
 PARAGRAPH = "The building shall produce renewable energy, so that the wards use little of it from the grid."
-DOUBTFUL = "ampie vetrate sul giardino per tutte le aule"
+DOUBTFUL = "aule luminose con arredi mobili per il lavoro di gruppo"
 LOOKAHEAD = "Task,Activity ID\n" + "".join(f"Fix sheet {n},A{2 + n % 3}20\n" for n in range(11))
 LOOKAHEAD += "Toolbox talk and crew lunch,\n"
 OLDER = p6_file("Maple", ACTIVITIES, "2026-05-01")

@@ -73,6 +73,7 @@ class Send:
 @dataclass(frozen=True)
 class Press:
     value: str
+    if_offered: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,9 @@ class Joins:
 class At:
     day: int
     hour: int
+
+
+PAST_DOUBTS = Press("skip_the_rest", if_offered=True)
 
 
 def rows_of(db):
@@ -137,8 +141,7 @@ class World:
             site.member(name, roles)
         self.pat = self.store.people.by_account("test", "Pat").id
         self.store.people.set_admin(self.pat, True)
-        tender = Send("aims.csv", OBJECTIVES), Send("wing.md", BRIEF), "publish", Press("skip_the_rest")
-        tender += (Press("yes"),)
+        tender = Send("aims.csv", OBJECTIVES), Send("wing.md", BRIEF), "publish", PAST_DOUBTS, Press("yes")
         birch = (
             "project new Birch",
             Send("aims.csv", "code,name,description\nB.1,Cost,Cheap\nB.2,Time,Fast\n"),
@@ -165,6 +168,7 @@ class World:
     def restore(self, saved):
         copy, opened, heard, self.site.now = saved
         copy.backup(self._db)
+        self.site.workshop.links.forget(MAPLE)
         self.site.workshop._open, self.heard, self.refusals = opened.copy(), list(heard), []
 
     def enter(self, scene=(), chat=None):
@@ -229,6 +233,8 @@ class World:
             return self.site.worker.accept(person.message(step, chat, **fields))
         if isinstance(step, Press):
             heard, question = self.asked(of=owner)
+            if step.if_offered and step.value not in question.options:
+                return None
             return self.site.worker.accept(
                 person.message(reply_to=heard, press=f"{question.id}:{step.value}")
             )

@@ -52,7 +52,7 @@ def test_own_objectives_replace_the_list_and_are_marked_untrained(run, tmp_path)
     found = json.loads(run("grid", "dip.txt", "--objectives", "own.csv", "--json"))
     assert [list(each["labels"]) for each in found["sentences"]] == [["H.2"], ["H.1"], []]
     assert list(found["weights"]) == ["H.1", "H.2"] and found["trained"] is False
-    assert "untrained" in run("grid", "dip.txt", "--objectives", "own.csv")
+    assert "known only from their descriptions" in run("grid", "dip.txt", "--objectives", "own.csv")
 
 
 def test_evaluation_flags_an_objective_under_half(run, tmp_path):
@@ -66,8 +66,8 @@ def test_the_papers_model_never_replaces_the_installed_weights(run):
         run("train", "base", "grid", "cases.csv", "--paper")
 
 
-def test_objectives_are_evaluated_as_new_without_the_shipped_scorer(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(Scorer, "load", None)
+def test_objectives_are_evaluated_as_new_without_their_own_head(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(Scorer, "confidences", None)
     rows = [f'"{each.description["en"]}",{each.code}' for each in objectives()[:6]]
     (tmp_path / "cases.csv").write_text("\n".join(["text,labels", *rows]), encoding="utf-8")
     [point] = json.loads(run("evaluate", "grid", "cases.csv", "--as-new", "--json"))["macro_f1"]

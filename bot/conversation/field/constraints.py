@@ -10,14 +10,14 @@ from bot.conversation.field.subject import receipt, subject
 from bot.conversation.outcome import Outcome
 from bot.conversation.payloads import Payload
 from bot.conversation.replies import Ask, Reply, in_rows, numbers
-from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from engine.documents.formats import day
 from engine.language import vocabulary
 from engine.language.constraints import cause_key, what_is_cleared
 from engine.language.model import Facts, Report
 from engine.language.text import stems
-from engine.progress.constraints import Constraint, open_constraints
+from engine.progress.constraints import Constraint
+from engine.progress.outlook import Outlook
 from engine.refusal import Refusal
 from storage.questions import Question
 
@@ -47,9 +47,13 @@ def _words_of(turn: Turn, constraint: Constraint) -> frozenset[str]:
     return stems(" ".join((constraint.cause, constraint.task.label, *names)))
 
 
+def held_up(turn: Turn) -> list[Constraint]:
+    return Outlook(turn.ledgers.current(turn.today), turn.today).constraints
+
+
 def lift(turn: Turn, report: Report) -> Outcome | None:
     """None if it lifts nothing, and so is news of a task."""
-    words, held = f"{report.task} {report.cleared}", open_constraints(ledger_of(turn).tasks)
+    words, held = f"{report.task} {report.cleared}", held_up(turn)
     about, outright = what_is_cleared(words), vocabulary.has(report.text, "unblocked")
     of_cause = [each for each in held if outright or not about or about & cause_key(each.cause)]
     exact = [each for each in of_cause if about <= _words_of(turn, each)]
@@ -86,7 +90,7 @@ def answer(
     if answer == "task":
         return linking.take_reports(turn, turn.read(text, "work").reports)
     chosen = [offered[answer - 1]] if isinstance(answer, int) else offered
-    held = [each for each in open_constraints(ledger_of(turn).tasks) if each.mention.id in chosen]
+    held = [each for each in held_up(turn) if each.mention.id in chosen]
     if not held:
         raise Refusal("chat.stale_button")
     return lambda: [_lift(turn, each, text) for each in held]

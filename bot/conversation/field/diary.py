@@ -7,7 +7,6 @@ from bot.conversation.outcome import Lead, Outcome
 from bot.conversation.payloads import Undoable
 from bot.conversation.replies import Ask, Reply
 from bot.conversation.shared.days import day_named
-from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
@@ -53,7 +52,9 @@ def takes(_: Turn, argument: str) -> bool:
 def log(turn: Turn, argument: str) -> Outcome:
     on, store = day_named(turn, argument) if argument else turn.today, turn.store
     notes = [f"• {by}: {text}" for by, text in store.reports.notes(turn.project.id, on)]
-    said = sorted((m for t in ledger_of(turn).tasks for m in t.mentions if m.sent == on), key=lambda m: m.id)
+    said = sorted(
+        (m for t in turn.ledgers.current(on).tasks for m in t.mentions if m.sent == on), key=lambda m: m.id
+    )
     reports = [f"• {m.by}: “{short(m.text)}”" for m in said if not (m.row or m.suggested)]
     photos = store.reports.photos(turn.project.id, on, on)
     lines = [turn.say("diary.heading" if notes or reports else "diary.empty", date=day(on, turn.language))]

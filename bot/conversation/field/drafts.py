@@ -63,7 +63,7 @@ def run(turn: Turn, job: Mapping[str, Any]) -> Outcome:
         opened.schedule, turn.today, job["weeks"], job["first"] and date.fromisoformat(job["first"])
     )
     dates = {"first": day(period.days[0], turn.language), "last": day(period.days[-1], turn.language)}
-    index, outlook = turn.workshop.index(opened), fresh_outlook(turn)
+    index, outlook = turn.workshop.index(opened), fresh_outlook(turn, turn.ledgers.whole())
     activities, ledger = due(index, period.days, job["scope"], outlook), outlook.ledger
     nothing_due = Refusal(
         "suggesting.nothing_due", scope=f" (“{job['scope']}”)" if job["scope"] else "", **dates

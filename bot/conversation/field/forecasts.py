@@ -11,7 +11,7 @@ from bot.conversation.shared.activities import activity_named
 from bot.conversation.shared.forecasts import forecast_of, words_of
 from bot.conversation.turn import Turn
 from engine.documents.formats import day, figure
-from engine.forecast.chain import chain_to
+from engine.forecast.chain import chain_to, room_of
 from engine.forecast.projection import Projection
 from engine.language.model import Slip
 from engine.plans.model import Activity
@@ -102,7 +102,7 @@ def _slipping(turn: Turn, activity: Activity, slip: Slip | None) -> Reply:
     """Without a length of time, it says how long the work can slip."""
     words = Words(forecast_of(turn), turn.language)
     forecast, before, key = words.forecast, words.forecast.approved, activity.key
-    room = words.word("room", days=figure(_room(before, key), turn.language))
+    room = words.word("room", days=figure(room_of(before, key), turn.language))
     if not slip:
         return turn.changing_subject("\n".join([title(activity), room, *_warned(words)]))
     week = len(turn.opened.schedule.calendar_of(activity).weekdays)
@@ -123,16 +123,3 @@ def _slipping(turn: Turn, activity: Activity, slip: Slip | None) -> Reply:
     through = [title(each) for each in chain[chain.index(activity) + 1 :] if each.kind == "task"]
     lines += _listed(turn, words.word("through"), through)
     return turn.changing_subject("\n".join([*lines, *_warned(words)]))
-
-
-def _room(projection: Projection, key: str) -> float:
-    """Its float against the finish itself, which a deadline's float is not. A long slip uses it all up."""
-    basis, far = projection.basis, 260 * 3
-    node = projection.nodes[basis.position[key]]
-    clock, slipped = (
-        basis.scheduler.clock(node),
-        Projection(basis, replace(projection.scenario, slips={key: far})),
-    )
-    return max(
-        far - (clock.worked(slipped.dates.finish) - clock.worked(projection.dates.finish)) / node.day, 0
-    )

@@ -9,7 +9,7 @@ from bot.conversation.field import constraints, forecasts
 from bot.conversation.outcome import Later
 from bot.conversation.payloads import More, Payload
 from bot.conversation.replies import Ask, Reply
-from bot.conversation.shared.forecasts import fresh_outlook, if_any
+from bot.conversation.shared.forecasts import fresh_outlook, if_any, last_outlook
 from bot.conversation.turn import Turn
 from engine.documents.formats import day, figure
 from engine.language.days import monday_of
@@ -21,12 +21,11 @@ from engine.matching.model import Query
 from engine.plans.model import Activity
 from engine.progress.forecast_words import Words
 from engine.progress.history import day_of_work
-from engine.progress.outlook import Outlook, by_urgency
+from engine.progress.outlook import WEEK, Outlook, by_urgency
 from engine.progress.review import is_critical
 from storage.questions import Question
 
 _PAGE, _IN_FULL, _PREDECESSORS = 8, 3, 4
-_WEEK = timedelta(6)
 # This chance of none is lower than a task needs, since no activity has the words that were asked about.
 _ABSENT = 0.15
 _RANKED, _PLAUSIBLE, _LIKELY = 40, 0.1, 0.3
@@ -165,7 +164,7 @@ def _listed(outlook: Outlook, asked: Asked, among: Sequence[Activity]) -> list[A
 
 
 def answer(turn: Turn, text: str, start: int = 0) -> Later:
-    """It changes nothing, and may have to work through every report of the project."""
+    """It changes nothing, and may have to work out a forecast."""
     return Later("questions", lambda: _answer(turn, text, start))
 
 
@@ -173,10 +172,10 @@ def _history(
     turn: Turn, outlook: Outlook, asked: Asked, among: Sequence[Activity]
 ) -> tuple[str, list[list[str]]]:
     if asked.narrowed == "owing":
-        silent = [each for each in outlook.unanswered(turn.today - _WEEK) if each in among]
+        silent = [each for each in outlook.unanswered(turn.today - WEEK) if each in among]
         lines = [[f"{title(each)} · {outlook.layout.responsible(each)}".strip(" ·")] for each in silent]
         return turn.say("answers.owing", count=len(silent)), lines
-    first, last = asked.days or (date.min if asked.subject else turn.today - _WEEK, turn.today)
+    first, last = asked.days or (date.min if asked.subject else turn.today - WEEK, turn.today)
     name = plain(turn.person.name if asked.person == "me" else asked.person)
     said = {
         mention.id: [
@@ -267,6 +266,10 @@ def _answer(turn: Turn, text: str, start: int) -> Reply:
         return _page(
             turn, text, [turn.say("forecast.critical_path", count=len(driving))], entries, start, _PAGE
         )
+    if one_thing or (asked.topic == "history" and subject):
+        outlook = last_outlook(turn, turn.ledgers.current(turn.today - WEEK, [each.key for each in among]))
+    elif asked.topic == "history" and asked.days:
+        outlook = last_outlook(turn, turn.ledgers.current(min(asked.days[0], turn.today - WEEK)))
     heading = [turn.say("answers.nearest", subject=short(subject, 60))] if guessed else []
     if asked.topic == "history":
         lead, entries = _history(turn, outlook, asked, among)

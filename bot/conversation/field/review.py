@@ -18,21 +18,17 @@ def is_settled(turn: Turn, task: Task) -> bool:
 
 
 def waiting(turn: Turn) -> list[Task]:
-    tasks, by_key = turn.store.tasks, turn.opened.by_key
-    orphans = [
-        t for t in tasks.decided(turn.project.id) if t.decision and not set(t.decision.keys) <= by_key.keys()
-    ]
-    return sorted([*tasks.undecided(turn.project.id), *orphans], key=lambda task: task.id)
+    return turn.ledgers.to_review()
 
 
 def ranked_again(turn: Turn, task: Task, earlier: Offer | None = None, also: Sequence[Example] = ()) -> Offer:
     """Without the task's own link, which would only confirm itself."""
     examples = [
-        e for e in turn.workshop.examples(turn.project.id) if (e.text, e.context) != (task.text, task.context)
+        e for e in turn.workshop.examples(turn.project.id) if e.text != task.text or e.context != task.context
     ]
     cited = "" if task.decision else task.cited
     [match] = turn.workshop.match(
-        turn.opened, [Query(task.text, task.context, turn.today, cited=cited)], [*examples, *also]
+        turn.opened, [Query(task.text, task.context, turn.today, cited=cited)], [*also, *examples]
     )
     text = " › ".join((*task.context, task.text))
     offer = judged(turn, Offer.of(match, task.id, text, task.percent), task.text, task.context)

@@ -1,6 +1,7 @@
 """`find`, `why` and `links`: looking things up."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from bot.conversation import history
 from bot.conversation.display import numbered, percent, short, title
@@ -15,9 +16,10 @@ from engine.matching.model import Candidate, Match, Query, Reason
 from engine.plans.model import Activity
 from engine.refusal import Refusal
 from storage.questions import Question
-from storage.tasks import Task
+from storage.tasks import Link, Task
 
 _FOUND, _PAGE, _SECONDS_TO_SEARCH = 8, 10, 600
+_plain = lru_cache(maxsize=50_000)(plain)
 
 
 class Searching(Payload):
@@ -127,18 +129,23 @@ def links(turn: Turn, words: str, start: int = 0) -> Outcome:
         text = short(" › ".join((*task.context, task.text)))
         return f"• {text}{progress}\n     → {' + '.join(targets) or turn.say('linking.no_activity')} ({who})"
 
-    newest: dict[object, Task] = {}
-    for task in turn.store.tasks.decided(turn.project.id):  # a retired task gives way to its successor
-        newest.setdefault(
-            (task.identity.removesuffix(f"#{task.id}"), task.decision and task.decision.keys), task
-        )
-    entries = list(map(entry, newest.values()))
-    entries = [each for each in entries if all(word in plain(each) for word in plain(words).split())]
-    if not entries:
+    def is_wanted(link: Link) -> bool:
+        named = (title(by_key[each.key]) for each in link.examples if each.key in by_key)
+        own = " ".join(map(_plain, (link.by, link.examples[0].text, *link.examples[0].context, *named)))
+        return all(word in own for word in wanted)
+
+    newest: dict[object, Link] = {}
+    for link in turn.workshop.links.of(turn.project.id).links:  # a retired task gives way to its successor
+        newest.setdefault((link.identity, link.examples[0].key), link)
+    wanted = plain(words).split()
+    if not (found := list(filter(is_wanted, newest.values()) if wanted else newest.values())):
         return turn.reply("linking.no_links_like" if words else "linking.no_links")
+    entries = [
+        entry(turn.store.tasks.get(turn.project.id, each.task)) for each in found[start : start + _PAGE]
+    ]
     more = Ask(MoreLinks(words=words, start=start + _PAGE), [turn.options("more")], typed=False)
-    text = "\n".join([turn.say("linking.links", count=len(entries)), *entries[start : start + _PAGE]])
-    return Reply(text, more if start + _PAGE < len(entries) else None)
+    text = "\n".join([turn.say("linking.links", count=len(found)), *entries])
+    return Reply(text, more if start + _PAGE < len(found) else None)
 
 
 def answer_links(turn: Turn, question: Question[MoreLinks], _: More) -> Outcome:

@@ -22,6 +22,7 @@ from engine.refusal import Refusal
 from storage.questions import Question
 
 _CLEAR = 0.8
+_LEAD = 0.5
 _REWORDING = re.compile(r"(\d)\s*[:=]\s*(\S.*)")
 
 
@@ -55,7 +56,8 @@ def suggest(turn: Turn, argument: str) -> Outcome:
     if activity := activity_named(turn, argument):
         return _offer(turn, activity)
     found = search.search(turn, argument).candidates[:5]
-    if found[0].probability >= _CLEAR:
+    runner_up = max((each.probability for each in found[1:]), default=0)
+    if found[0].probability >= min(_CLEAR, _LEAD + runner_up):  # A wrong guess stores nothing.
         return _offer(turn, found[0].activity)
     activities = [candidate.activity for candidate in found]
     ask = Ask(WhichActivity(keys=[activity.key for activity in activities]), [numbers(len(activities))])

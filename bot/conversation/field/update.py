@@ -72,7 +72,7 @@ def update(turn: Turn, argument: str) -> Outcome:
 def _waiting(turn: Turn, outlook: Outlook, scope: str) -> list[Activity]:
     waiting = outlook.unanswered(turn.today)
     if scope == _MINE:
-        linked = outlook.ledger.linked
+        linked = turn.ledgers.part([each.key for each in waiting]).linked
         said = {
             key for key in linked if any(m.by == turn.person.name for t in linked[key] for m in t.mentions)
         }
@@ -113,7 +113,7 @@ def answer_scope(
     if isinstance(answer, int):
         scope = question.data.names[answer - 1]
     elif answer.startswith("by_"):
-        return _choices(turn, forecasts.outlook(turn), "", answer.removeprefix("by_"))
+        return _choices(turn, forecasts.last_outlook(turn), "", answer.removeprefix("by_"))
     else:
         scope = _MINE if answer == _MINE else question.data.scope or _ALL
     return Later("forecasting", lambda: begin(turn, scope) or turn.reply("walk.nothing"))
@@ -127,7 +127,7 @@ def _ask(
     repeated: bool = False,
     outlook: Outlook | None = None,
 ) -> Reply:
-    outlook = outlook or forecasts.outlook(turn)
+    outlook = outlook or forecasts.last_outlook(turn)
     waiting = [each for each in _waiting(turn, outlook, scope) if each.key not in skipped]
     if not waiting:
         return Reply(f"{lead}\n{turn.say('walk.finished')}".strip())
@@ -137,7 +137,7 @@ def _ask(
     about = [
         path(activity),
         questions.state(turn, outlook, activity),
-        *questions.news(turn, outlook, activity),
+        *questions.news(turn, Outlook(turn.ledgers.part([activity.key]), turn.today), activity),
     ]
     lines = [lead, ""] if lead else []
     lines.append(turn.say("walk.step", activity=title(activity), count=len(waiting)))
@@ -162,7 +162,7 @@ def under_way(turn: Turn) -> Question[Step] | None:
 
 def _is_next(turn: Turn, step: Step) -> bool:
     """An undo brings an earlier activity back."""
-    waiting = _waiting(turn, forecasts.outlook(turn), step.scope)
+    waiting = _waiting(turn, forecasts.last_outlook(turn), step.scope)
     return next((each.key for each in waiting if each.key not in step.skipped), step.key) == step.key
 
 

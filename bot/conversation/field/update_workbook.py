@@ -23,7 +23,7 @@ _SILENCE, _FAULTS_SHOWN = timedelta(6), 5
 
 
 def send(turn: Turn, _: Mapping[str, Any]) -> Outcome:
-    outlook = fresh_outlook(turn)
+    outlook = fresh_outlook(turn, turn.ledgers.whole())
     if not (silent := outlook.unanswered(turn.today - _SILENCE)):
         raise Refusal("walk.all_answered")
     content = status_workbook(turn.project.id, turn.project.name, outlook, silent, turn.language)

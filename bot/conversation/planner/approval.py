@@ -23,7 +23,7 @@ from bot.conversation.planner.progress import (
 )
 from bot.conversation.replies import Ask, Reply
 from bot.conversation.shared.activities import activity_named
-from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.shared.ledgers import ledger_of, open_ledger
 from bot.conversation.shared.statuses import status_in
 from bot.conversation.turn import Turn
 from engine.documents.formats import day
@@ -157,7 +157,7 @@ def _decide(
         if shown.data.walk:
             return [done, following(turn, through, [*shown.data.passed, *stamps])]
         if keys is None and any(
-            each.key not in stamps for each in ledger_of(turn).as_of(through).pending(through)
+            each.key not in stamps for each in open_ledger(turn, through).pending(through)
         ):
             return [done, listing(turn, through)]
         return [done]
@@ -192,7 +192,9 @@ def _record(
 
 def _count_in(turn: Turn, shown: Question[Listed], through: date) -> Outcome:
     def change() -> list[Reply]:
-        late = [each.id for each in just_after(ledger_of(turn), through) if each.id in shown.data.late]
+        late = [
+            each.id for each in just_after(open_ledger(turn, through), through) if each.id in shown.data.late
+        ]
         if not late:
             raise Refusal("chat.answered")
         text = turn.say("approval.counted_in", count=len(late), date=day(through, turn.language))

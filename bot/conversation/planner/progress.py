@@ -18,23 +18,23 @@ from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.shared.activities import activity_named
 from bot.conversation.shared.days import day_named
 from bot.conversation.shared.forecasts import if_any
-from bot.conversation.shared.ledgers import ledger_of
+from bot.conversation.shared.ledgers import ledger_of, open_ledger
 from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
-from engine.forecast.projection import Projection
+from engine.forecast.projection import projected
 from engine.language.days import is_only_a_day
 from engine.language.words import means
 from engine.progress.explain import changes, why_unchanged
 from engine.progress.forecast_words import Words
 from engine.progress.ledger import Ledger
-from engine.progress.leftovers import just_after, leftovers
+from engine.progress.leftovers import SHOWN, idle, just_after, leftovers
 from engine.progress.model import Proposal
 from engine.progress.workbook import pending_workbook
 from engine.refusal import Refusal
 from storage.questions import Question
 
-PAGE, _LEFTOVERS_SHOWN = 12, 5
+PAGE = 12
 _SPAN = r"(\d{1,5})(?: ?[-–] ?(\d{1,5}))?"
 NUMBERS = re.compile(rf"{_SPAN}(?:[\s,&+]+(?:(?:and|e) )?{_SPAN})*")
 
@@ -89,9 +89,9 @@ def progress(turn: Turn, argument: str) -> Outcome:
 
 def _with_forecast(turn: Turn, through: date, named: bool | None = None) -> Reply:
     """In a lane. The list, and what approving it does to the finish."""
-    ledger, effect = ledger_of(turn).as_of(through), ""
+    ledger, effect = open_ledger(turn, through), ""
     if forecast := if_any(turn, ledger):
-        after = Projection(forecast.basis, forecast.approving(through, with_doubtful=False))
+        after = projected(forecast.basis, forecast.approving(through, with_doubtful=False))
         change = Words(forecast, turn.language).change(forecast.approved, after)
         effect = (
             turn.say("forecast.approving", change=change)
@@ -129,25 +129,23 @@ def _in_short(turn: Turn, plain: Sequence[Proposal]) -> list[str]:
 
 
 def _unchanged(turn: Turn, ledger: Ledger, through: date, pending: Sequence[Proposal]) -> list[str]:
-    """Reports from before the schedule's last update are done with, and stand only in the workbook."""
     found = leftovers(ledger, through, pending)
-    since = ledger.schedule.first_open_day or date.min
-    idle = [each for each in found if each.reason not in ("later", "taken") and each.mention.sent >= since]
-    lines = [turn.say("approval.unchanged", count=len(idle))] if idle else []
-    for each in idle[:_LEFTOVERS_SHOWN]:
+    told = idle(ledger, found)
+    count = len(told) + sum(len(each.idle) for each in ledger.unread)
+    lines = [turn.say("approval.unchanged", count=count)] if count else []
+    for each in told[:SHOWN]:
         stated = "" if each.mention.facts.percent is None else f" · {percent(each.mention.facts.percent)}"
         lines += [
             f"• “{short(each.task.text, 60)}”{stated}",
             f"     {why_unchanged(ledger, each, turn.language)}",
         ]
-    if len(idle) > _LEFTOVERS_SHOWN:
-        lines.append(turn.say("approval.more_unchanged", count=len(idle) - _LEFTOVERS_SHOWN))
+    if count > SHOWN:
+        lines.append(turn.say("approval.more_unchanged", count=count - SHOWN))
     counts = {
         "later": len({each.task.id for each in found if each.reason == "later"}),
-        "unlinked": sum(
-            t.keys is None and any(m.facts.is_progress for m in t.mentions) for t in ledger.tasks
-        ),
-        "ready": len(ledger.approved),
+        "unlinked": sum(task.has_unlinked_progress for task in ledger.tasks)
+        + sum(each.unlinked_progress for each in ledger.unread),
+        "ready": len(ledger.approvals),
     }
     return lines + [turn.say(f"approval.{key}", count=count) for key, count in counts.items() if count]
 
@@ -161,7 +159,7 @@ def listing(
     effect: str = "",
 ) -> Reply:
     """A long list comes as a summary and its doubtful changes, unless the page at `start` is asked for."""
-    ledger = ledger or ledger_of(turn).as_of(through)
+    ledger = ledger or open_ledger(turn, through)
     pending, last = ledger.pending(through), day(through, turn.language)
     plain = [proposal for proposal in pending if not proposal.doubt]
     lines = [turn.say("approval.heading" if pending else "approval.nothing", count=len(pending), date=last)]
@@ -222,10 +220,10 @@ def single(turn: Turn, key: str, through: date, passed: Sequence[str] = (), walk
 
 
 def following(turn: Turn, through: date, passed: Sequence[str]) -> Reply:
-    ledger = ledger_of(turn).as_of(through)
+    ledger = open_ledger(turn, through)
     waiting = [proposal.key for proposal in ledger.pending(through) if proposal.key not in passed]
     if not waiting:
-        return turn.reply("approval.walked", count=len(ledger.approved))
+        return turn.reply("approval.walked", count=len(ledger.approvals))
     return single(turn, waiting[0], through, passed, walk=True)
 
 

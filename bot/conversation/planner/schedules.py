@@ -12,8 +12,8 @@ from bot.conversation.planner import baseline
 from bot.conversation.replies import Ask, Reply
 from bot.conversation.roles import ADMIN, PLANNER
 from bot.conversation.shared import projects
-from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
+from bot.runtime.ledgers import Ledgers
 from bot.runtime.stored_schedules import basis_of
 from bot.runtime.workshop import OpenSchedule
 from engine.documents.formats import day
@@ -21,6 +21,8 @@ from engine.forecast.basis import Basis
 from engine.language.words import means
 from engine.plans.model import ReadOptions, Schedule
 from engine.plans.updates import Update, compare, with_keys_of
+from engine.progress.ledger import Ledger
+from engine.progress.tallies import tallies_of
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.uploads import Upload
@@ -55,7 +57,9 @@ def take(
         turn.reporter("schedules.indexing", seconds=10),
     )
     basis = basis_of(upload, options, schedule)
-    approvals = _approvals(turn, schedule) if current else []
+    seen = turn.store.changes.newest()
+    ledger = Ledgers(turn.store, turn.project.id, schedule).whole() if current else Ledger(schedule, [], [])
+    approvals, tallies = _approvals(turn, ledger), list(tallies_of(ledger))
 
     def activate() -> Outcome:
         there = projects.create(turn, schedule.name or upload.name) if starts_project else turn
@@ -63,6 +67,7 @@ def take(
         added = turn.store.schedules.add(
             change, turn.store.uploads.keep(upload, project.id), options, schedule
         )
+        turn.store.tallies.store(project.id, added, seen, tallies)
         turn.workshop.keep(OpenSchedule(project.id, added, schedule, index, basis=basis))
         lines = [*filter(None, (summary(schedule, turn.language), note)), _checked(turn, basis), ""]
         if update:
@@ -83,11 +88,11 @@ def _checked(turn: Turn, basis: Basis | Refusal) -> str:
     return " ".join(["⚠", *basis.doubts(turn.language), turn.say("forecast.only_movements")])
 
 
-def _approvals(turn: Turn, schedule: Schedule) -> list[str]:
+def _approvals(turn: Turn, after: Ledger) -> list[str]:
     """What the update does to the approvals that stand."""
-    if not turn.store.progress.verdicts(turn.project.id):
+    if not after.verdicts:
         return []
-    before, after = ledger_of(turn), ledger_of(turn, schedule)
+    before = Ledger(turn.opened.schedule, after.tasks, after.verdicts)
     ids = defaultdict(list)
     for key, verdict in before.approved.items():
         held = key in after.activities and after.holds(verdict)

@@ -3,20 +3,20 @@
 from contextlib import suppress
 from datetime import date
 
-from bot.conversation.shared.ledgers import ledger_of
 from bot.conversation.turn import Turn
 from engine.plans.model import Schedule
 from engine.plans.updates import compare
 from engine.progress.forecast_words import Words
 from engine.progress.forecasting import Forecast
 from engine.progress.ledger import Ledger
-from engine.progress.outlook import Outlook
+from engine.progress.outlook import WEEK, Outlook
 from engine.refusal import Refusal
 
 
 def forecast_of(turn: Turn, ledger: Ledger | None = None, today: date | None = None) -> Forecast:
     """In a lane or a job, since it may read the schedule's file. Refuses where there can be none."""
-    return Forecast(turn.workshop.basis(turn.opened), ledger or ledger_of(turn), today or turn.today)
+    basis = turn.workshop.basis(turn.opened)
+    return Forecast(basis, ledger or turn.ledgers.current(turn.today), today or turn.today)
 
 
 def if_any(turn: Turn, ledger: Ledger | None = None, today: date | None = None) -> Forecast | None:
@@ -25,23 +25,17 @@ def if_any(turn: Turn, ledger: Ledger | None = None, today: date | None = None) 
     return None
 
 
-def fresh_outlook(turn: Turn) -> Outlook:
-    """In a lane or a job. Its forecast is kept for `outlook`."""
-    ledger, opened, seen = (
-        ledger_of(turn),
-        turn.opened,
-        (turn.store.changes.newest_of(turn.project.id), turn.today),
-    )
-    if opened.projected_at != seen:
-        forecast = if_any(turn, ledger)
-        opened.projection = forecast.reported if forecast and forecast.basis.trust == "dates" else None
-        opened.projected_at = seen
-    return Outlook(ledger, turn.today, opened.projection)
-
-
-def outlook(turn: Turn) -> Outlook:
+def last_outlook(turn: Turn, ledger: Ledger | None = None) -> Outlook:
     """With the forecast that was last worked out, so that it keeps nobody waiting."""
-    return Outlook(ledger_of(turn), turn.today, turn.opened.projection)
+    return Outlook(ledger or turn.ledgers.current(turn.today - WEEK), turn.today, turn.opened.projection)
+
+
+def fresh_outlook(turn: Turn, ledger: Ledger | None = None) -> Outlook:
+    """In a lane or a job. Its forecast is kept for `last_outlook`."""
+    ledger = ledger or turn.ledgers.current(turn.today - WEEK)
+    forecast = if_any(turn, ledger)
+    turn.opened.projection = forecast.reported if forecast and forecast.basis.trust == "dates" else None
+    return last_outlook(turn, ledger)
 
 
 def previous_update(turn: Turn) -> Schedule | None:

@@ -18,7 +18,7 @@ def mill(drywall_ends=20, links=((10, 20), (20, 40), (40, 50))):
         dated(10, 5, "Block Walls Level 6", 2, 6),
         dated(20, 5, "Roof Membrane", 9, 13),
         dated(30, 2, "Asphalt Paving", 2, 3, spare=13),
-        dated(40, 0, "Dried In", 13, 13, task_type="TT_FinMile"),
+        dated(40, 0, "Dried In", 13, 13, task_type="TT_FinMile", cstr_type="CS_MEOB", cstr_date=evening(16)),
         dated(50, 5, "Drywall Level 6", 16, drywall_ends),
         dated(60, 15, "Site Supervision", 2, 20),
     ]
@@ -39,7 +39,7 @@ def fall_behind(person):
 
 def test_silence_is_named_and_not_taken_for_delay(sam):
     said = sam.one("are we on schedule?").text
-    assert "Forecast finish: 20 Mar 2026, as in the last update" in said and "Supervision" not in said
+    assert "Forecast finish: 20 Mar 2026, as in the current schedule" in said and "Supervision" not in said
     assert "2 activities are overdue with no news" in said and "4 days later, on 24 Mar 2026" in said
 
 
@@ -51,6 +51,7 @@ def test_a_report_moves_the_finish_once_it_is_approved(site, sam):
     site.admin.one("approve all")
     why = sam.one("why did the finish move?").text
     assert "finish: 24 Mar 2026" in why and "A10 Block Walls Level 6: lost 2 working days" in why
+    assert "1 day past its required date, 16 Mar 2026" in why and "in time for its required date" in waiting
     assert "forecast 11 Mar – 17 Mar" in sam.one("when does the roof start?").text
     site.restart()
     assert "Forecast finish: 17 Mar 2026" in sam.one("forecast A20").text
@@ -74,7 +75,7 @@ def test_a_file_whose_dates_do_not_follow_from_its_logic_gets_only_movements(sit
     site.admin.one("progress")
     site.admin.one("approve all")
     said = site.admin.one("forecast").text
-    assert "Forecast finish: 4 days later than the last update" in said and said.count("Mar 2026") == 1
+    assert "Forecast finish: 4 days later than the current schedule" in said and said.count("Mar 2026") == 1
 
 
 def test_a_loop_or_no_logic_is_told_and_the_schedule_is_still_taken(site):
@@ -107,3 +108,7 @@ def test_the_owners_first_page_has_the_forecast_and_no_message(site):
     first, *rest = (page.get_textpage().get_text_range() for page in pdf)
     assert "24 Mar 2026" in first and "lost 2 working days" in first and "Done this period" in first
     assert "block walls 20%" not in "".join([first, *rest])
+
+
+def test_a_date_that_has_passed_is_not_given_as_if_it_would_hold(sam):
+    assert "3 Mar 2026, as in the current schedule, which has passed" in sam.one("forecast A30").text

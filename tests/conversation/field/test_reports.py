@@ -119,7 +119,7 @@ def test_photos_and_open_constraints_are_in_the_report(site, sam):
     assert "What does it show" in send(sam, "photo", jpeg()).text
     sam.one("asphalt paving 10%")
     pages = list(pypdfium2.PdfDocument(site.admin.one("report").file.content))
-    assert "waiting on inspection" in "".join(page.get_textpage().get_text_range() for page in pages)
+    assert "Waiting on inspection" in "".join(page.get_textpage().get_text_range() for page in pages)
     assert sum(isinstance(each, pypdfium2.PdfImage) for page in pages for each in page.get_objects()) == 3
 
 

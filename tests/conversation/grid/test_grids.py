@@ -12,7 +12,7 @@ from tests.support.site import SMALL, Site
 FLEXIBLE = "Le aule dovranno essere flessibili e riconfigurabili grazie a pareti mobili."
 BUDGET = "L'importo dei lavori è di € 900.000 ai sensi dell'art. 14 del D.Lgs. 36/2023."
 SOLAR = "Il tetto ospiterà pannelli fotovoltaici che producano energia rinnovabile."
-DOUBTFUL = "ampie vetrate sul giardino per tutte le aule"
+DOUBTFUL = "aule luminose con arredi mobili per il lavoro di gruppo"
 
 
 @pytest.fixture(scope="module")

@@ -95,7 +95,7 @@ Stand studs,A1110,2026-06-04,2026-06-18
         "Substantial Completion",
         "1 Jun 2026 3 2 67%",
         "the valves are late",
-        "swap the dumpsters",
+        "Swap the dumpsters",
     ):
         assert words in printed
 

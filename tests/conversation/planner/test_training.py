@@ -20,4 +20,4 @@ def test_a_ranker_of_an_earlier_release_is_trained_again_from_the_links(site, ma
     assert "Drywall L3" in sam.one("hang rock level 3").text
     site.workshop.retrain_outdated()
     assert matcher.ranker.tuned(store.projects.learned(1, RANKER))
-    assert len(store.tasks.examples(1)) == links
+    assert len(store.tasks.links(1)) == links
