@@ -1,5 +1,6 @@
 """Opens the database, one connection for each thread."""
 
+import errno
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
@@ -16,13 +17,21 @@ StorageError = sqlite3.DatabaseError
 _PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+
+
+class OldSqlite(Exception):
+    """The version of the library is its message."""
+
+
 class NewerDatabase(Exception):
     """A later release wrote this database."""
 
 
 def may_pass(error: BaseException) -> bool:
     """Whether the database is locked or the disk full, so that the same work should be tried again."""
-    return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode & 0xFF in _PASSING
+    is_passing = isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode & 0xFF in _PASSING
+    return is_passing or (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
 
 
 def now() -> str:
@@ -41,6 +50,8 @@ def is_newer(applied: Iterable[str]) -> bool:
 
 class Database:
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise OldSqlite(sqlite3.sqlite_version)
         self.path = path
         self._local = threading.local()
         if is_newer(migration.name for migration in migrations.applied(self._db)):

@@ -10,17 +10,18 @@ from storage.database import Repository
 _WIPING = threading.Lock()
 _LOG_TRIES = 20
 
-_ITS_CHATS = """iif(message ->> 'private',
+_ITS_CHATS = """iif(json_extract(message, '$.private'),
     (platform, sender) IN (SELECT platform, user FROM accounts WHERE person IN (
         SELECT person FROM members WHERE project = ?1 UNION SELECT id FROM people WHERE project = ?1)),
     (platform, chat) IN (SELECT platform, chat FROM groups WHERE project = ?1))"""
 # Some questions name no project: they were asked before it existed, or before their group was bound to it.
-_ITS_QUESTIONS = """SELECT id FROM questions WHERE project = ?1 OR (kind = 'bind' AND data ->> 'project' = ?1)
-    OR data ->> 'upload' IN (SELECT id FROM uploads WHERE project = ?1)"""
+_ITS_QUESTIONS = """SELECT id FROM questions WHERE project = ?1
+    OR (kind = 'bind' AND json_extract(data, '$.project') = ?1)
+    OR json_extract(data, '$.upload') IN (SELECT id FROM uploads WHERE project = ?1)"""
 _AWAITED_UPLOADS = """SELECT upload FROM (
     SELECT upload FROM inbox WHERE upload IS NOT NULL
-    UNION SELECT data ->> 'upload' FROM jobs
-    UNION SELECT data ->> 'upload' FROM questions WHERE answer IS NULL
+    UNION SELECT json_extract(data, '$.upload') FROM jobs
+    UNION SELECT json_extract(data, '$.upload') FROM questions WHERE answer IS NULL
     UNION SELECT value FROM questions, json_each(data, '$.uploads') WHERE answer IS NULL
     ) WHERE upload IS NOT NULL"""
 _STILL_INVOLVED = """SELECT 1 FROM people WHERE id = ?1 AND admin

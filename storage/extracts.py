@@ -57,7 +57,7 @@ def extract(source: Path, project: int, target: Path, take: Callable[[int, str, 
             " WHERE person IN (SELECT person FROM main.members)"
         )
         db.execute(
-            "DELETE FROM main.digests WHERE (platform, message ->> 'sender') NOT IN"
+            "DELETE FROM main.digests WHERE (platform, json_extract(message, '$.sender')) NOT IN"
             " (SELECT platform, user FROM main.accounts)"
         )
         for upload in db.execute(

@@ -118,6 +118,11 @@ class Inbox(Repository):
     def suspects(self) -> list[int]:
         return [number for (number,) in self._db.rows(f"SELECT id FROM inbox WHERE {_OPEN} AND crashes")]
 
+    def any_since(self, moment: datetime) -> bool:
+        return bool(
+            self._db.value("SELECT received_at >= ? FROM inbox ORDER BY id DESC LIMIT 1", stamp(moment))
+        )
+
     def forget_events(self, before: datetime) -> None:
         self._db.run("DELETE FROM inbox WHERE state = 'done' AND received_at < ?", stamp(before))
 

@@ -1,7 +1,7 @@
 """Long work that a message started. A job's row stays until it is finished, so it survives a crash."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,18 +36,32 @@ class Jobs(Repository):
         sql = "SELECT count(*) FROM jobs WHERE platform = ? AND sender = ? AND kind NOT LIKE 'digest%'"
         return int(self._db.value(sql, platform, sender))
 
-    def start(self, platforms: Collection[str], rather_not: str = "") -> Job | None:
-        """Starts the oldest job. Those of the sender `rather_not` come last, so that senders take turns."""
+    def start(
+        self, platforms: Collection[str], rather_not: str = "", beside: Sequence[Job] = ()
+    ) -> Job | None:
+        """Starts the oldest job. Those of the sender `rather_not` come last, so that senders take turns.
+
+        One sender's jobs keep their order, and so do one project's: none starts `beside` another of theirs.
+        """
+        senders, projects = (
+            [each.sender for each in beside],
+            [each.project for each in beside if each.project],
+        )
+        listed = "IN (SELECT value FROM json_each(?))"
         row = self._db.row(
-            "SELECT id, project, sender, message, kind, data, starts FROM jobs"
-            " WHERE platform IN (SELECT value FROM json_each(?)) ORDER BY sender = ?, id LIMIT 1",
-            *(json.dumps(list(platforms)), rather_not),
+            f"SELECT id, project, sender, message, kind, data, starts FROM jobs WHERE platform {listed}"
+            f" AND sender NOT {listed} AND coalesce(project, 0) NOT {listed} ORDER BY sender = ?, id LIMIT 1",
+            *(*map(json.dumps, (list(platforms), senders, projects)), rather_not),
         )
         if not row:
             return None
         job, project, sender, message, kind, data, starts = row
         self._db.run("UPDATE jobs SET starts = starts + 1 WHERE id = ?", job)
         return Job(job, project, sender, message, kind, json.loads(data), starts + 1)
+
+    def excuse(self, job: Job) -> None:
+        """Its start does not count against it."""
+        self._db.run("UPDATE jobs SET starts = ? WHERE id = ?", job.starts - 1, job.id)
 
     def finish(self, job: int) -> bool:
         return bool(self._db.run("DELETE FROM jobs WHERE id = ?", job))

@@ -1,5 +1,6 @@
 """The schema. A released migration never changes: add another."""
 
+import hashlib
 import json
 
 import sqlite_utils
@@ -516,4 +517,17 @@ def tallies(db: sqlite_utils.Database) -> None:
             tells INTEGER NOT NULL, to_review INTEGER NOT NULL, tally TEXT NOT NULL,
             PRIMARY KEY (project, activity, task)
         );
+    """)
+
+
+@migrations()
+def checksums(db: sqlite_utils.Database) -> None:
+    """They have a table of their own, since changing a file's row would write the file again."""
+    db.conn.create_function("sha256", 1, lambda content: hashlib.sha256(content).hexdigest())
+    db.executescript("""
+        CREATE TABLE checksums (
+            upload INTEGER PRIMARY KEY REFERENCES uploads ON DELETE CASCADE, sha256 TEXT NOT NULL
+        );
+        CREATE INDEX checksums_by_value ON checksums (sha256);
+        INSERT INTO checksums SELECT id, sha256(content) FROM uploads;
     """)

@@ -59,7 +59,7 @@ class Outbox(Repository):
         return bool(
             self._db.value(
                 f"SELECT 1 FROM sent WHERE {here} AND (thread = ?3 OR message = ?3)"
-                f" UNION ALL SELECT 1 FROM outbox WHERE {here} AND message ->> 'thread' = ?3",
+                f" UNION ALL SELECT 1 FROM outbox WHERE {here} AND json_extract(message, '$.thread') = ?3",
                 *(platform, chat, thread),
             )
         )

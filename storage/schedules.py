@@ -11,6 +11,10 @@ from storage.database import Repository
 _SCHEDULE, _OPTIONS = TypeAdapter(Schedule), TypeAdapter(ReadOptions)
 
 
+class DamagedSchedule(Exception):
+    """Its bytes have changed on the disk."""
+
+
 @dataclass(frozen=True, slots=True)
 class Version:
     id: int
@@ -58,4 +62,9 @@ class Schedules(Repository):
         self._db.run("UPDATE schedule_versions SET schedule = ? WHERE id = ?", _packed(schedule), version)
 
     def _json(self, version: int) -> bytes:
-        return zlib.decompress(self._db.value("SELECT schedule FROM schedule_versions WHERE id = ?", version))
+        try:
+            return zlib.decompress(
+                self._db.value("SELECT schedule FROM schedule_versions WHERE id = ?", version)
+            )
+        except zlib.error:
+            raise DamagedSchedule from None

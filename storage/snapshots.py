@@ -2,10 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from storage.damage import damaged
 from storage.database import NewerDatabase, is_newer
 
 WITHOUT_FILES = 0x54424558  # the application id of an export's database, whose files lie beside it
@@ -21,6 +22,7 @@ class Contents:
     set_aside: int
     erasing: int  # deleted projects whose traces are still to be wiped
     without_files: bool
+    damaged: tuple[str, ...] = ()  # the names of the files and changes; only `verify` finds them
 
 
 def with_journals(path: Path) -> list[Path]:
@@ -78,14 +80,20 @@ def contents(path: Path) -> Contents:
 
 
 def verify(path: Path) -> Contents:
-    """Reads every page. Damage is a `StorageError`."""
+    """Reads every page. Damage to the file's structure is a `StorageError`."""
     found = contents(path)
     with connected(path) as db:
         if (verdict := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict.splitlines()[-1])
         if orphan := db.execute("PRAGMA foreign_key_check").fetchone():
             raise sqlite3.DatabaseError(f"{orphan[0]} refers to a missing row of {orphan[2]}")
-    return found
+        return replace(found, damaged=tuple(damaged(db, with_files=not found.without_files)))
+
+
+def fold_log(path: Path) -> None:
+    """Leaves the main file complete by itself, unless it is damaged."""
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def copy(source: Path, target: Path) -> None:

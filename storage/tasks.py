@@ -168,9 +168,11 @@ class Tasks(Repository):
         """A sure answer is overruled if the task is now linked without it, even after `accept`."""
         rows = self._db.rows(
             "SELECT json_extract(sure.offered, '$[0]') IN (SELECT value FROM json_each(latest.keys))"
-            " FROM decisions sure CROSS JOIN tasks t ON t.id = sure.task"
+            " FROM changes c CROSS JOIN decisions sure ON sure.change = c.id"
+            " CROSS JOIN tasks t ON t.id = sure.task"
             f" JOIN decisions latest ON latest.id = ({_LAST_DECISION})"
-            " WHERE t.project = ? AND json_array_length(sure.offered) = 1 ORDER BY sure.id DESC LIMIT ?",
+            " WHERE c.project = ? AND json_array_length(sure.offered) = 1"
+            " ORDER BY c.id DESC, sure.id DESC LIMIT ?",
             *(project, _SURE_ANSWERS),
         )
         kept = sum(is_kept for (is_kept,) in rows)
@@ -181,8 +183,8 @@ class Tasks(Repository):
         return list(map(_task, self._db.rows(sql, project)))
 
     def decisions_after(self, project: int, change: int) -> int:
-        sql = "SELECT count(*) FROM decisions CROSS JOIN changes c ON c.id = change"
-        return int(self._db.value(f"{sql} WHERE change > ? AND project = ?", change, project))
+        sql = "SELECT count(*) FROM changes c CROSS JOIN decisions ON change = c.id"
+        return int(self._db.value(f"{sql} WHERE c.id > ? AND project = ?", change, project))
 
     def decided_in(self, change: int) -> list[int]:
         return [task for (task,) in self._db.rows("SELECT task FROM decisions WHERE change = ?", change)]

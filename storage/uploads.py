@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from storage.damage import checksum
 from storage.database import Repository, now, stamp
 
 
@@ -15,11 +16,20 @@ class Upload:
 
 class Uploads(Repository):
     def add(self, name: str, content: bytes) -> int:
-        return self._db.insert("uploads", name=name, received_at=now(), content=content)
+        """It also mends any stored copy of the same file that has been damaged."""
+        sha256, copies = checksum(content), "SELECT upload FROM checksums WHERE sha256 = ?2"
+        self._db.run(
+            f"UPDATE uploads SET content = ?1 WHERE id IN ({copies}) AND content != ?1", content, sha256
+        )
+        upload = self._db.insert("uploads", name=name, received_at=now(), content=content)
+        self._db.insert("checksums", upload=upload, sha256=sha256)
+        return upload
 
     def get(self, upload: int) -> Upload | None:
-        row = self._db.row("SELECT id, name, content FROM uploads WHERE id = ?", upload)
-        return Upload(*row) if row else None
+        """None for one that is gone or damaged."""
+        sql = "SELECT id, name, content, sha256 FROM uploads JOIN checksums ON upload = id WHERE id = ?"
+        row = self._db.row(sql, upload)
+        return Upload(*row[:3]) if row and checksum(row[2]) == row[3] else None
 
     def keep(self, upload: Upload, project: int) -> int:
         """Gives the file to the project. Another project's file is copied, so each can delete its own."""

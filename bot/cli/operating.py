@@ -35,13 +35,16 @@ def restore(
     keep_access: Annotated[
         bool, typer.Option("--keep-access", help="Let in everyone that the file does, even if removed since.")
     ] = False,
+    despite_damage: Annotated[
+        bool, typer.Option("--despite-damage", help="Restore it although some stored files are damaged.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Go back to a backup, or open an export. The present database is kept aside."""
     from bot.operating import restoring
     from bot.settings import Settings
 
-    done = restoring.restore(file, Settings().home, keep_access)
+    done = restoring.restore(file, Settings().home, keep_access, despite_damage)
     if as_json:
         return shared.print_json(asdict(done))
     shared.tell("operating.restored", projects=", ".join(done.projects) or "–")

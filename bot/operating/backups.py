@@ -10,6 +10,8 @@ from engine.refusal import Refusal
 from storage import snapshots
 from storage.database import NewerDatabase, StorageError, may_pass
 
+_NAMED = 5
+
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
@@ -38,4 +40,11 @@ def back_up(home: Path, target: Path) -> snapshots.Contents:
     with disk.new_file(target) as partial, reading(source):
         disk.require_room(target.parent, size, home)
         snapshots.copy(source, partial)
-        return snapshots.verify(partial)
+        found = snapshots.verify(partial)
+    if found.damaged:  # The copy is kept, since all else in it is whole.
+        raise Refusal("operating.backed_up_damaged", path=target, names=named(found))
+    return found
+
+
+def named(found: snapshots.Contents) -> str:
+    return ", ".join([*found.damaged[:_NAMED], *["…"] * (len(found.damaged) > _NAMED)])

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from datetime import UTC, datetime, timedelta
 
 from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
 from bot.operating import disk
@@ -14,6 +15,8 @@ from storage.database import StorageError
 from storage.store import Store
 
 log = logging.getLogger(__name__)
+# Wiping writes the whole database anew, and holds up all other writing. So a large one waits for a lull.
+_QUICK, _QUIET = 20 * disk.MEGABYTE, timedelta(minutes=20)
 
 
 def delete(store: Store, project: int) -> None:
@@ -65,6 +68,10 @@ def sweep(store: Store, workshop: Workshop) -> bool:
     workshop.forget(gone)
     try:
         if store.erasure.pending():
+            if snapshots.used_bytes(store.path) > _QUICK and store.inbox.any_since(
+                datetime.now(UTC) - _QUIET
+            ):
+                return False
             # SQLite builds the new file in a temporary one, and passes it through the log.
             disk.require_room(store.path.parent, 2 * snapshots.used_bytes(store.path))
         return store.erasure.wipe()

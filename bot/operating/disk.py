@@ -1,13 +1,17 @@
 """Writes a large file safely: only where there is room, whole or not at all, and never over another."""
 
 import errno
+import glob
 import os
+import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from tempfile import mkstemp
+
+from filelock import FileLock
 
 from engine.refusal import Refusal
 from storage.database import StorageError
@@ -42,7 +46,10 @@ def destination(wanted: Path | None, default_folder: Path, stem: str, suffix: st
 
 
 def flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+    """Windows flushes only a file that is open for writing, and cannot open a folder."""
+    if path.is_dir() and sys.platform == "win32":
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
     try:
         os.fsync(descriptor)
     finally:
@@ -68,17 +75,28 @@ def new_file(target: Path) -> Iterator[Path]:
         if os.path.lexists(target):
             raise Refusal("operating.exists", path=target)
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, name = mkstemp(PARTIAL, f".{target.name}.", target.parent)
-        os.close(descriptor)
-        partial = Path(name)
-        try:
+        for other in target.parent.glob(f".*{glob.escape(target.suffix)}.*{PARTIAL}"):
+            with suppress(OSError), _writing_to(other):  # It is free only if its writer was killed.
+                pass
+        with _writing_to(target.with_name(f".{target.name}.{secrets.token_hex(4)}{PARTIAL}")) as partial:
+            partial.touch(0o600)
             yield partial
             flush(partial)
             _name(partial, target)
             flush(target.parent)
-        finally:
-            for leftover in with_journals(partial):
-                leftover.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing_to(partial: Path) -> Iterator[Path]:
+    """Holds the file's lock, and deletes both at the end."""
+    lock = partial.with_name(f"{partial.name}.lock")
+    held = FileLock(lock).acquire(blocking=False)
+    try:
+        with held:
+            yield partial
+    finally:
+        for leftover in (*with_journals(partial), lock):
+            leftover.unlink(missing_ok=True)
 
 
 def _name(partial: Path, target: Path) -> None:

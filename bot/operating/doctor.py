@@ -13,7 +13,7 @@ from pathlib import Path
 from bot.channels.checks import Finding
 from bot.channels.platforms import PLATFORMS, in_use
 from bot.operating import disk, nightly
-from bot.operating.backups import reading
+from bot.operating.backups import named, reading
 from bot.runtime.home import DATABASE
 from bot.settings import Settings
 from engine.models.store import ModelStore
@@ -94,6 +94,8 @@ def _database(path: Path) -> Iterator[Finding]:
         return
     with reading(path):
         found, size = snapshots.verify(path), snapshots.used_bytes(path)
+    if found.damaged:
+        raise Refusal("doctor.damaged", names=named(found))
     yield "ok", say("doctor.database", count=len(found.projects), size=disk.megabytes(size))
     if found.set_aside:
         yield "warn", say("doctor.set_aside", count=found.set_aside)

@@ -19,7 +19,7 @@ def check(store: ModelStore, name: str, expected: str | None) -> None:
     in_cache = folder.parent.name == "snapshots"
     whole = folder.parent.parent if in_cache else folder
     try:
-        model, tokenizer = store.base(name)
+        model, tokenizer = store.base(name), store.tokenizer(name)
     except Refusal:
         raise Refusal("doctor.model_damaged", name=name, folder=whole) from None
     if len(tokenizer) < model.config.vocab_size / 2:  # without its files, a tokenizer loads empty

@@ -47,8 +47,6 @@ class Nightly:
         return self._folder / f"{self._prefix}{moment.strftime(disk.STAMP)}.db"
 
     def _run(self, target: Path) -> None:
-        for interrupted in self._folder.glob(f".{self._prefix}*{disk.PARTIAL}*"):
-            interrupted.unlink()
         back_up(self._home, target)
         log.info("Backed up to %s", target)
         older = [file for file in reversed(self.files()) if file != target]

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.operating import archives, disk
-from bot.operating.backups import reading
+from bot.operating.backups import named, reading
 from bot.runtime.home import DATABASE, only_one
 from engine.refusal import Refusal
 from storage import extracts, resuming, snapshots
@@ -27,7 +27,7 @@ class Restored:
     lacks_sealed_answers: bool
 
 
-def restore(file: Path, home: Path, keep_access: bool = False) -> Restored:
+def restore(file: Path, home: Path, keep_access: bool = False, despite_damage: bool = False) -> Restored:
     is_export, database = _is_export(file), home / DATABASE
     with _alone(home), disk.writing(database), _workplace(home) as incoming:
         with reading(file):
@@ -38,7 +38,9 @@ def restore(file: Path, home: Path, keep_access: bool = False) -> Restored:
             else:
                 disk.require_room(home, snapshots.used_bytes(file))
                 snapshots.copy(file, incoming)
-            projects = snapshots.verify(incoming).projects
+            projects = (found := snapshots.verify(incoming)).projects
+        if found.damaged and not despite_damage:
+            raise Refusal("operating.holds_damage", path=file, names=named(found))
         if is_export and database.exists():
             with reading(database):
                 if snapshots.contents(database).projects.keys() - projects.keys():
@@ -48,7 +50,7 @@ def restore(file: Path, home: Path, keep_access: bool = False) -> Restored:
         incoming.chmod(0o600)
         disk.flush(incoming)
         replaced = _set_aside(database)
-        incoming.rename(database)
+        incoming.replace(database)
         disk.flush(home)
     return Restored(list(projects.values()), replaced, *lost, lacks_answers)
 
@@ -90,11 +92,20 @@ def _workplace(home: Path) -> Iterator[Path]:
 
 
 def _set_aside(database: Path) -> Path | None:
-    """Moves the log too: it holds the latest changes, and would corrupt the restored database."""
+    """The database also stays where it is, so that a kill never leaves the folder without one."""
     if not (files := [file for file in snapshots.with_journals(database) if file.exists()]):
         return None
     folder = Path(mkdtemp(prefix=f"replaced-{datetime.now().strftime(disk.STAMP)}-", dir=database.parent))
+    with suppress(OSError):  # A link takes no room, but not every disk has them.
+        if files == [database]:
+            (folder / DATABASE).hardlink_to(database)
     for file in files:
-        file.rename(folder / file.name)
+        if not (folder / file.name).exists():
+            disk.flush(Path(shutil.copy(file, folder)))
     disk.flush(folder)
+    # A log holds the latest changes, and would corrupt the restored database.
+    if files != [database]:
+        snapshots.fold_log(database)
+        for journal in snapshots.with_journals(database)[:-1]:
+            journal.unlink(missing_ok=True)
     return folder / DATABASE

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
@@ -14,6 +15,7 @@ from bot.operating.nightly import Nightly
 from bot.runtime.workshop import Workshop
 from bot.settings import Settings
 from engine.progress.timetable import due, site_calendar
+from engine.refusal import Refusal
 from storage.store import Store
 
 
@@ -21,7 +23,10 @@ def queue_due(store: Store, workshop: Workshop, now: datetime) -> None:
     """Queues each due digest as a job of the person who switched it on, so their roles are checked."""
     zones = {project.id: ZoneInfo(project.timezone) for project in store.projects.all()}
     for digest in store.digests.all():
-        if digest.project not in zones or not (opened := workshop.schedule(digest.project)):
+        opened = None
+        with suppress(Refusal):  # One damaged schedule must not stop the others' digests.
+            opened = workshop.schedule(digest.project) if digest.project in zones else None
+        if not opened:
             continue
         asked = INCOMING.validate_json(digest.message)
         for kind, moment in due(now.astimezone(zones[digest.project]), site_calendar(opened.schedule)):

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from engine.refusal import Refusal
-from storage.database import NewerDatabase, StorageError
+from storage.database import NewerDatabase, OldSqlite, StorageError
 from storage.store import Store
 
 DATABASE = "tieback.db"
@@ -55,6 +55,8 @@ def _usable(home: Path) -> Iterator[None]:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield
+    except OldSqlite as error:
+        raise Refusal("command.old_sqlite", version=error) from None
     except NewerDatabase:
         raise Refusal("command.newer_database", home=home) from None
     except (OSError, StorageError) as error:

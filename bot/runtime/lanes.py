@@ -11,7 +11,7 @@ from bot.runtime.host import lower_priority, return_memory
 
 T = TypeVar("T")
 # Each has a thread, so that none waits for another.
-Lane = Literal["loading", "voice", "suggesting", "scoring", "questions", "forecasting", "learning"]
+Lane = Literal["loading", "voice", "photos", "suggesting", "scoring", "questions", "forecasting", "learning"]
 _Queue = PriorityQueue[tuple[bool, int, Callable[[], object], Future[Any]]]
 
 
@@ -33,7 +33,7 @@ class Lanes:
         while True:
             attempt(*self._queues[lane].get()[2:])
             self._on_done()
-            if lane not in ("questions", "forecasting"):  # which run no large model
+            if lane not in ("questions", "forecasting", "photos"):  # which run no large model
                 return_memory()
 
 

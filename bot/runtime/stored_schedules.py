@@ -9,7 +9,7 @@ from engine.plans.networks import read_network
 from engine.plans.reading import read_plan
 from engine.plans.updates import with_keys_of
 from engine.refusal import Refusal
-from storage.schedules import Version
+from storage.schedules import DamagedSchedule, Version
 from storage.store import Store
 from storage.uploads import Upload
 
@@ -19,8 +19,10 @@ log = logging.getLogger(__name__)
 def load(store: Store, version: int) -> Schedule:
     """The first load of an older version reads its file again, which can take seconds."""
     # Asked first, since another thread may store the times between these two reads.
-    older = store.schedules.lacking_times(version)
-    stored = store.schedules.load(version)
+    try:
+        older, stored = store.schedules.lacking_times(version), store.schedules.load(version)
+    except DamagedSchedule:
+        return _mended(store, version)
     if not older or stored.format == "sheet":  # a sheet's times are not read
         return stored
     # Nothing is stored after a failure, since its cause may pass, as when Java is missing.
@@ -30,6 +32,16 @@ def load(store: Store, version: int) -> Schedule:
     with store.transaction():
         store.schedules.rewrite(version, timed)
     return timed
+
+
+def _mended(store: Store, version: int) -> Schedule:
+    found = store.schedules.get(version)
+    if not (found and (read := _read_again(store, found))):
+        raise Refusal("schedules.damaged")
+    log.warning("Schedule version %s was damaged, and has been read again from its file", version)
+    with store.transaction():
+        store.schedules.rewrite(version, read)
+    return read
 
 
 def basis(store: Store, version: int, stored: Schedule) -> Basis | Refusal:

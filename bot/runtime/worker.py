@@ -1,10 +1,11 @@
-"""Runs the conversation off the event loop: messages on one thread, long jobs on another."""
+"""Runs the conversation off the event loop: messages on one thread, long jobs on others."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -14,11 +15,15 @@ from bot.messages import INCOMING, Incoming
 from bot.runtime.floods import MOST_UNDELIVERED, MOST_WAITING
 from bot.runtime.host import lower_priority, return_memory
 from bot.runtime.lanes import Lanes
-from storage.database import may_pass
+from engine.refusal import Refusal
+from storage.database import StorageError, may_pass
 from storage.inbox import EVENTS_LAST, Received
+from storage.jobs import Job
 
 log = logging.getLogger(__name__)
 _UNUSED_UPLOADS_LAST = timedelta(days=7)  # long enough to answer a question about one
+_JOBS_AT_ONCE = 2  # so that a long import does not keep everyone else's files waiting
+_LONGEST_PAUSE = 30  # seconds
 
 
 class Worker:
@@ -32,7 +37,8 @@ class Worker:
         self._backlog: int | None = (
             None  # limits undelivered replies, once there is a postman to deliver them
         )
-        self._last_served = ""
+        self._last_served, self._starting, self._running = "", threading.Lock(), list[Job]()
+        self._delayed, self._told = dict[int, int](), set[int]()  # of the jobs that could not be stored
         self._store.inbox.count_crashes(platforms)
 
     def accept(self, message: Incoming) -> None:
@@ -93,12 +99,34 @@ class Worker:
             return later.work()
 
     def run_next_job(self) -> bool:
-        if job := self._store.jobs.start(self._platforms, rather_not=self._last_served):
+        with self._starting:
+            if not (job := self._store.jobs.start(self._platforms, self._last_served, self._running)):
+                return False
             self._last_served = job.sender
+            self._running.append(job)
+        try:
             self.conversation.run_job(job)
-            self.wake()
-            return_memory()
-        return job is not None
+        except Exception:  # Only a fault that may pass, such as a full disk, gets this far.
+            self._put_off(job)
+            raise
+        finally:
+            with self._starting:
+                self._running.remove(job)
+        self.wake()
+        return_memory()
+        return True
+
+    def _put_off(self, job: Job) -> None:
+        """It waits longer each time, and its sender is told why once."""
+        tries = self._delayed[job.id] = self._delayed.get(job.id, 0) + 1
+        with suppress(StorageError):
+            self._store.jobs.excuse(job)
+            if job.id not in self._told:
+                self.conversation.refuse(
+                    INCOMING.validate_json(job.message), Refusal("chat.disk_full"), lambda: True
+                )
+                self._told.add(job.id)
+        time.sleep(min(tries - 1, _LONGEST_PAUSE))
 
     def drain(self, jobs: bool = True) -> None:
         """Does all that waits, with messages and jobs on the caller's thread."""
@@ -122,7 +150,8 @@ class Worker:
             target=self._repeat, args=[self.answer_waiting], name="messages", daemon=True
         )
         self._messages.start()
-        threading.Thread(target=self._work_on_jobs, name="jobs", daemon=True).start()
+        for _ in range(_JOBS_AT_ONCE):
+            threading.Thread(target=self._work_on_jobs, name="jobs", daemon=True).start()
 
     def stop(self, seconds: float) -> None:
         """Waits for the message in hand. Jobs and slow work are left to run again at the next start."""

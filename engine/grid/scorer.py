@@ -171,9 +171,9 @@ def probabilities(
 
 def _encoder(adapter: Adapter, store: ModelStore) -> Encoder:
     if adapter.lora:
-        tuned, tokenizer = adapter.merged(store)
-        lower(tuned)
+        tuned, tokenizer = adapter.bert(store)
+        lower(tuned.encoder)
         return Encoder(tuned, tokenizer)
-    model, tokenizer = store.base(adapter.base)
+    model = store.base(adapter.base)
     model.load_state_dict({name: adapter.heads[WHOLE_MODEL + name] for name in model.state_dict()})
-    return Encoder(model.to(store.device), tokenizer)
+    return Encoder(model.to(store.device), store.pieces(adapter.base))

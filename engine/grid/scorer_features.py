@@ -9,9 +9,9 @@ import torch
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
-from transformers import PreTrainedTokenizerBase
 
 from engine.models.packing import summed_states
+from engine.models.pieces import Pieces
 
 BUCKETS = 2**16
 _WINDOW_TOKENS = 128
@@ -27,15 +27,11 @@ def tidy(sentence: str) -> str:
 @dataclass(frozen=True)
 class Encoder:
     model: torch.nn.Module
-    tokenizer: PreTrainedTokenizerBase
-
-    def __post_init__(self) -> None:
-        self.tokenizer("ready")  # its first call sets it up, which is not safe on two threads
+    tokenizer: Pieces
 
     def windows(self, text: str) -> list[str]:
         """The text itself or, if it is long, overlapping stretches that cover all of it."""
-        encoded = self.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        spans = encoded["offset_mapping"]
+        spans = self.tokenizer.spans(text)
         if len(spans) <= _WINDOW_TOKENS:
             return [text]
         last = len(spans) - _WINDOW_TOKENS
@@ -43,7 +39,7 @@ class Encoder:
         return [text[spans[start][0] : spans[start + _WINDOW_TOKENS - 1][1]] for start in starts]
 
     def tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        return list(self.tokenizer(list(texts), truncation=True, max_length=_WINDOW_TOKENS + 8)["input_ids"])
+        return self.tokenizer.ids(texts, _WINDOW_TOKENS + 8)
 
     def pool(self, token_ids: Sequence[Sequence[int]]) -> torch.Tensor:
         return summed_states(self.model, token_ids).cpu() / torch.tensor([[len(ids)] for ids in token_ids])

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Self, get_args
 
 import torch
-from transformers import PreTrainedTokenizerBase
 
 from engine.language.model import Intent, Tagged, Topic, Word
 from engine.language.vocabulary import LANGUAGES
 from engine.models.adapters import Adapter
+from engine.models.pieces import Pieces, Tokens
 from engine.models.precision import lower
 from engine.models.store import ModelStore
 
@@ -37,17 +36,10 @@ _WINDOW = re.compile(r"(?s).{1,400}(?:$|\n)|.{1,400}[.;!?] |.{1,400} |.{1,400}")
 _TOKENS_AT_ONCE = 2048
 
 
-@dataclass(frozen=True)
-class Tokens:
-    ids: list[int]
-    spans: list[tuple[int, int]]
-
-
-def tokenised(tokenizer: PreTrainedTokenizerBase, texts: Sequence[str]) -> list[Tokens]:
+def tokenised(tokenizer: Pieces, texts: Sequence[str]) -> list[Tokens]:
     """In lower case. The tokenizer would lose a line break, so it is given a bar."""
     shown = ["".join(each.lower()[0] for each in text).replace("\n", "|") for text in texts]
-    found = tokenizer(shown, return_offsets_mapping=True, truncation=True, max_length=MOST_TOKENS)
-    return list(map(Tokens, found["input_ids"], found["offset_mapping"]))
+    return tokenizer.of(shown, MOST_TOKENS)
 
 
 def scores(model: torch.nn.Module, head: torch.Tensor, batch: Sequence[Tokens]) -> dict[str, torch.Tensor]:
@@ -65,9 +57,9 @@ def scores(model: torch.nn.Module, head: torch.Tensor, batch: Sequence[Tokens]) 
 
 class Tagger:
     def __init__(self, adapter: Adapter, store: ModelStore, lowered: bool = True) -> None:
-        self._model, self._tokenizer = adapter.merged(store)
+        self._model, self._tokenizer = adapter.bert(store)
         if lowered:
-            lower(self._model)
+            lower(self._model.encoder)
         self._head = adapter.heads["head"].to(store.device)
 
     @classmethod

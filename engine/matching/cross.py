@@ -7,15 +7,15 @@ its upper layers then reads the pair.
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from itertools import accumulate
-from typing import Any, Self
+from typing import Self
 
 import torch
-from peft import set_peft_model_state_dict
 from torch import nn
 from torch.nn.functional import cosine_similarity
 
-from engine.matching.encoder import SCALE, Encoder, Floats, tokenised
-from engine.models.adapters import Adapter, with_lora
+from engine.matching.encoder import MAX_TOKENS, SCALE, Encoder, Floats
+from engine.models.adapters import Adapter
+from engine.models.bert import Layers
 from engine.models.packing import packed
 from engine.refusal import Refusal
 
@@ -24,21 +24,16 @@ _REMEMBERED = 3_000  # texts, of about 16 kB each
 Pair = tuple[str, str]
 
 
-def upper_layers(encoder: Encoder) -> Any:
-    layers = deepcopy(encoder.model.get_submodule("encoder"))
-    layers.layer = layers.layer[_ALONE:]  # type: ignore[index]
-    return layers
+def upper_layers(encoder: Encoder) -> Layers:
+    return Layers(nn.ModuleList(deepcopy(list(encoder.model.encoder.layer)[_ALONE:])))
 
 
 @torch.no_grad()
 def read_alone(encoder: Encoder, texts: Sequence[str]) -> dict[str, torch.Tensor]:
     """Each text's tokens, as the lower layers leave them."""
-    model: Any = encoder.model
-    found: dict[str, torch.Tensor] = {}
-    for rows in packed(tokenised(encoder.tokenizer, texts), model.device) if texts else ():
-        states = model.embeddings(rows.tokens, torch.zeros_like(rows.tokens), rows.positions)
-        for layer in model.encoder.layer[:_ALONE]:
-            states = layer(states, rows.mask)
+    model, found = encoder.model, dict[str, torch.Tensor]()
+    for rows in packed(encoder.tokenizer.ids(texts, MAX_TOKENS), model.device) if texts else ():
+        states = model.encoder(model.embedded(rows.tokens, rows.positions), rows.mask, _ALONE)
         found |= {texts[n - 1]: states[rows.owners == n] for n in rows.owners.unique().tolist() if n}
     return found
 
@@ -57,14 +52,14 @@ def read_together(
     ends = [0, *accumulate(lengths)][::2]
     sums = states.new_zeros(len(lengths), states.shape[1])
     for rows in packed(list(map(range, ends, ends[1:])), states.device):
-        read, real = layers(states[rows.tokens], rows.mask).last_hidden_state, rows.owners > 0
+        read, real = layers(states[rows.tokens], rows.mask), rows.owners > 0
         sums = sums.index_add(0, side_of[rows.tokens[real]], read[real])
     means = (sums / sums.new_tensor(lengths)[:, None]).view(len(pairs), 2, -1)
     return SCALE * cosine_similarity(means[:, 0], means[:, 1]) + means.flatten(1) @ heads["verdict"]
 
 
 class CrossEncoder:
-    def __init__(self, encoder: Encoder, layers: nn.Module, heads: Mapping[str, torch.Tensor]) -> None:
+    def __init__(self, encoder: Encoder, layers: Layers, heads: Mapping[str, torch.Tensor]) -> None:
         self._encoder, self.layers, self._heads = encoder, layers, heads
         self._remembered: dict[str, torch.Tensor] = {}
 
@@ -73,10 +68,9 @@ class CrossEncoder:
         adapter = adapter or Adapter.shipped("cross")
         if adapter.fingerprint != encoder.name:
             raise Refusal("models.other_base", name=adapter.base)
-        layers = with_lora(upper_layers(encoder), adapter.rank, adapter.alpha, adapter.modules)
-        set_peft_model_state_dict(layers, dict(adapter.lora))
+        adapter.fold_into(layers := upper_layers(encoder))
         heads = {name: weight.to(encoder.model.device) for name, weight in adapter.heads.items()}
-        return cls(encoder, layers.merge_and_unload().eval(), heads)
+        return cls(encoder, layers, heads)
 
     @torch.inference_mode()
     def scores(self, task: str, works: Sequence[str]) -> Floats:

@@ -9,10 +9,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.special import softmax
-from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from engine.models.adapters import Adapter
+from engine.models.bert import Bert
 from engine.models.packing import summed_states
+from engine.models.pieces import Pieces
 from engine.models.store import ModelStore
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
@@ -29,24 +30,20 @@ def in_context(name: str, headings: Sequence[str]) -> str:
     return f"{name} | {' '.join(headings)}" if headings else name
 
 
-def tokenised(tokenizer: PreTrainedTokenizerBase, texts: Sequence[str]) -> list[list[int]]:
-    return cast(list[list[int]], tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"])
-
-
 def pooled(
     model: torch.nn.Module,
-    tokenizer: PreTrainedTokenizerBase,
+    tokenizer: Pieces,
     texts: Sequence[str],
     on_progress: OnProgress | None = None,
 ) -> torch.Tensor:
     """Unit vectors, in order."""
-    return torch.nn.functional.normalize(summed_states(model, tokenised(tokenizer, texts), on_progress))
+    return torch.nn.functional.normalize(summed_states(model, tokenizer.ids(texts, MAX_TOKENS), on_progress))
 
 
 @dataclass(frozen=True)
 class Encoder:
-    model: PreTrainedModel
-    tokenizer: PreTrainedTokenizerBase
+    model: Bert
+    tokenizer: Pieces
     heads: dict[str, Floats]
     labels: dict[str, list[str]]  # each head's classes
     name: str  # changes with the weights, for caches
@@ -57,14 +54,12 @@ class Encoder:
         adapter = adapter or Adapter.shipped("encoder")
         heads = {name: weight.numpy() for name, weight in adapter.heads.items()}
         name = hashlib.sha256(adapter.lora[max(adapter.lora)].numpy().tobytes()).hexdigest()[:12]
-        encoder = cls(*adapter.merged(store), heads, adapter.notes.get("labels", {}), name)
-        encoder.embed(["ready"])  # a tokenizer's first call sets it up, which is not safe on two threads
-        return encoder
+        return cls(*adapter.bert(store), heads, adapter.notes.get("labels", {}), name)
 
     @torch.inference_mode()
     def embed(self, texts: Sequence[str], on_progress: OnProgress | None = None) -> Floats:
         if not texts:
-            return np.zeros((0, self.model.config.hidden_size), np.float32)
+            return np.zeros((0, self.model.width), np.float32)
         return pooled(self.model, self.tokenizer, texts, on_progress).cpu().numpy()
 
     def embed_remembered(self, texts: Sequence[str]) -> dict[str, Floats]:

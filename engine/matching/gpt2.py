@@ -87,7 +87,7 @@ class Gpt2:
     @classmethod
     def load(cls, store: ModelStore, adapter: Adapter | None = None) -> Self:
         adapter = adapter or Adapter.shipped("gpt2")
-        body, tokenizer = adapter.merged(store)
+        body, tokenizer = adapter.merged(store.base(adapter.base), store), store.tokenizer(adapter.base)
         head = pair_head(body.config.n_embd)
         head.load_state_dict(adapter.heads)
         halve(with_fused_gelu(body))

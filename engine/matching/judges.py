@@ -9,7 +9,7 @@ from engine.matching.lumps import Lumps
 from engine.matching.subwords import Subwords
 from engine.matching.wordings import WordingModel
 from engine.models.adapters import Adapter
-from engine.models.precision import halve
+from engine.models.precision import lower
 from engine.models.store import ModelStore
 
 
@@ -26,6 +26,6 @@ class Judges:
     def load(cls, store: ModelStore) -> Self:
         encoder, multilingual = Encoder.load(store), Encoder.load(store, Adapter.shipped("multilingual"))
         cross, wordings = CrossEncoder.load(encoder), WordingModel(store.cache)
-        for model in (encoder.model, multilingual.model, cross.layers):
-            halve(model)
+        for layers in (encoder.model.encoder, multilingual.model.encoder, cross.layers):
+            lower(layers)
         return cls(encoder, multilingual, cross, Subwords.shipped(), wordings, Lumps(encoder, store.cache))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -16,7 +16,6 @@ from engine.matching.calibration import Bars, tightened
 from engine.matching.encoder import OnProgress
 from engine.matching.evidence import Evidence, gather
 from engine.matching.explain import missing_place, reasons
-from engine.matching.gpt2 import Gpt2
 from engine.matching.index import ScheduleIndex
 from engine.matching.judges import Judges
 from engine.matching.memory import Memory
@@ -27,6 +26,9 @@ from engine.matching.tasks import Parts, Task, Written, embedded, read_tasks, ta
 from engine.matching.ties import tie_breaks
 from engine.models.store import ModelStore
 from engine.plans.model import Activity
+
+if TYPE_CHECKING:
+    from engine.matching.gpt2 import Gpt2
 
 _CERTAIN = 0.99
 _TAUGHT = 12.0  # log-odds for the twins of an activity that this very wording was linked to
@@ -59,7 +61,9 @@ class Matcher:
         return Ranker.shipped()
 
     @cached_property
-    def gpt2(self) -> Gpt2:
+    def gpt2(self) -> "Gpt2":
+        from engine.matching.gpt2 import Gpt2  # which imports transformers
+
         return Gpt2.load(self.store)
 
     def index(

@@ -1,16 +1,22 @@
 """Keeps a schedule's embeddings on disk, by model and text, so that an update embeds only what changed."""
 
 import hashlib
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from engine.matching.encoder import Encoder, Floats, OnProgress
+
+
+def _checksum(keys: NDArray[np.int64], vectors: NDArray[np.float16]) -> NDArray[np.int64]:
+    return np.array([zlib.crc32(keys.tobytes()), zlib.crc32(vectors.tobytes())], np.int64)
 
 
 def embed_cached(
@@ -21,9 +27,10 @@ def embed_cached(
     keys = np.frombuffer(b"".join(digests), np.int64)
     known = {}
     if file:
-        with suppress(OSError, SafetensorError):
+        with suppress(OSError, SafetensorError, KeyError):
             stored = load_file(file)
-            known = dict(zip(stored["keys"].tolist(), stored["vectors"], strict=True))
+            if (stored["checksum"] == _checksum(stored["keys"], stored["vectors"])).all():
+                known = dict(zip(stored["keys"].tolist(), stored["vectors"], strict=True))
     missing = {key: text for key, text in zip(keys.tolist(), texts, strict=True) if key not in known}
     known.update(
         zip(missing, encoder.embed(list(missing.values()), on_progress).astype(np.float16), strict=True)
@@ -33,6 +40,8 @@ def embed_cached(
         with suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)
             with NamedTemporaryFile(dir=file.parent, delete=False) as part:
-                part.write(save({"keys": keys.copy(), "vectors": vectors}))
+                part.write(
+                    save({"keys": keys.copy(), "vectors": vectors, "checksum": _checksum(keys, vectors)})
+                )
             Path(part.name).replace(file)
     return vectors.astype(np.float32)

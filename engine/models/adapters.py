@@ -2,21 +2,22 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+import re
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors.torch import load, save
-from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
+from engine.models.bert import Bert
+from engine.models.pieces import Pieces
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
 
 SHIPPED = Path(str(files("engine") / "weights"))
+Model = TypeVar("Model", bound=torch.nn.Module)
 
 
 def fingerprint(model: torch.nn.Module) -> str:
@@ -26,12 +27,6 @@ def fingerprint(model: torch.nn.Module) -> str:
         if weight.dim() == 2 and "pooler" not in name:
             digest.update(weight.detach().flatten()[:: weight.numel() // 251 + 1].cpu().numpy().tobytes())
     return digest.hexdigest()[:16]
-
-
-def with_lora(model: Any, rank: int, alpha: int, modules: Sequence[str]) -> PeftModel:
-    transposed = model.config.model_type == "gpt2"
-    config = LoraConfig(r=rank, lora_alpha=alpha, target_modules=list(modules), fan_in_fan_out=transposed)
-    return cast(PeftModel, get_peft_model(model, config))
 
 
 @dataclass(frozen=True)
@@ -44,20 +39,6 @@ class Adapter:
     lora: dict[str, torch.Tensor]
     heads: dict[str, torch.Tensor] = field(default_factory=dict)
     notes: dict[str, Any] = field(default_factory=dict)  # thresholds, labels and the like
-
-    @classmethod
-    def of(
-        cls,
-        model: PeftModel,
-        base: str,
-        base_fingerprint: str,
-        heads: Mapping[str, torch.Tensor] | None = None,
-        notes: Mapping[str, Any] | None = None,
-    ) -> Self:
-        config = cast(LoraConfig, model.peft_config["default"])
-        lora = get_peft_model_state_dict(model, save_embedding_layers=False)
-        shape = config.r, config.lora_alpha, sorted(config.target_modules or ())
-        return cls(base, base_fingerprint, *shape, lora, dict(heads or {}), dict(notes or {}))
 
     def to_bytes(self) -> bytes:
         groups = {"lora": self.lora, "heads": self.heads}
@@ -83,16 +64,27 @@ class Adapter:
     def shipped(cls, name: str) -> Self:
         return cls.from_bytes((SHIPPED / f"{name}.safetensors").read_bytes())
 
-    def attach(self, store: ModelStore) -> tuple[PeftModel, PreTrainedTokenizerBase]:
-        """The base model with this adapter beside its weights, ready to train further."""
-        model, tokenizer = store.base(self.base)
+    @torch.no_grad()
+    def fold_into(self, model: torch.nn.Module) -> None:
+        """It then costs nothing extra to run."""
+        for name, down in self.lora.items():
+            if found := re.fullmatch(r"base_model\.model\.(.+)\.lora_(embedding_)?A(\.weight)?", name):
+                layer, up = (
+                    model.get_submodule(found[1]),
+                    self.lora[name[: name.rindex("A")] + "B" + (found[3] or "")],
+                )
+                weight = layer.get_parameter("weight")
+                left, right = (up, down) if isinstance(layer, torch.nn.Linear) else (down.T, up.T)
+                weight.data = torch.addmm(
+                    weight, left.to(weight), right.to(weight), alpha=self.alpha / self.rank
+                )
+
+    def merged(self, model: Model, store: ModelStore) -> Model:
+        """Folds it into `model`, which must be a fresh copy of its base."""
         if fingerprint(model) != self.fingerprint:
             raise Refusal("models.other_base", name=self.base)
-        adapted = with_lora(model, self.rank, self.alpha, self.modules)
-        set_peft_model_state_dict(adapted, dict(self.lora))
-        return adapted.to(store.device), tokenizer
+        self.fold_into(model)
+        return model.to(store.device).eval().requires_grad_(False)
 
-    def merged(self, store: ModelStore) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
-        """The base model with this adapter folded in, which costs nothing extra to run."""
-        adapted, tokenizer = self.attach(store)
-        return adapted.merge_and_unload().eval().requires_grad_(False), tokenizer
+    def bert(self, store: ModelStore) -> tuple[Bert, Pieces]:
+        return self.merged(store.bert(self.base), store), store.pieces(self.base)

@@ -5,8 +5,8 @@ from functools import cache
 
 import torch
 from torch import nn
-from transformers import PreTrainedModel
-from transformers.pytorch_utils import Conv1D
+
+from engine.models.bert import Layers
 
 _WORTH_IT = 0.7  # of fp32's time
 
@@ -24,8 +24,8 @@ def fastest(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if seconds(torch.bfloat16) < _WORTH_IT * seconds(torch.float32) else torch.float32
 
 
-class _Halved(nn.Module):
-    """A linear layer that keeps its weights in fp16 and sums in fp32."""
+class _Packed(nn.Module):
+    """A linear layer for a CPU, which keeps its weights in fp16 and sums in fp32."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         super().__init__()
@@ -35,20 +35,34 @@ class _Halved(nn.Module):
         return torch.as_tensor(torch.ops.quantized.linear_dynamic_fp16(given, self._packed))
 
 
+class Half(nn.Module):
+    """A linear layer for a GPU. Only its product is in fp16, so norms and sums cannot overflow."""
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
+        super().__init__()
+        self._weight, self._bias = weight.detach().half(), None if bias is None else bias.detach().half()
+
+    def forward(self, given: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(given.half(), self._weight, self._bias).float()
+
+
 def halve(model: nn.Module) -> None:
     """A short text spends its time fetching weights, so half the bytes take half the time. For inference."""
-    if next(model.parameters()).device.type != "cpu" or torch.backends.quantized.engine != "x86":
-        return
-    for name, layer in list(model.named_modules()):
-        if isinstance(layer, nn.Linear | Conv1D):
-            weight = layer.weight if isinstance(layer, nn.Linear) else layer.weight.T
-            model.set_submodule(name, _Halved(weight, layer.bias))
+    device = next(model.parameters()).device.type
+    if device == "cuda" or (device == "cpu" and torch.backends.quantized.engine == "x86"):
+        halved = Half if device == "cuda" else _Packed
+        for name, layer in list(model.named_modules()):
+            if isinstance(layer, nn.Linear):
+                model.set_submodule(name, halved(layer.weight, layer.bias))
+            elif type(layer).__name__ == "Conv1D":  # GPT-2's linear layer
+                model.set_submodule(
+                    name, halved(layer.get_parameter("weight").T, layer.get_parameter("bias"))
+                )
 
 
-def lower(model: PreTrainedModel) -> None:
-    """Puts a BERT's layers in bf16, or else halves them. Its table of words stays, which saves a copy."""
-    if fastest(model.device) == torch.float32:
-        halve(model)
-        return
-    model.get_submodule("encoder").bfloat16()
-    model.get_submodule("embeddings").register_forward_hook(lambda _module, _given, rows: rows.bfloat16())
+def lower(layers: Layers) -> None:
+    """Puts a BERT's layers in bf16, or else halves them."""
+    if fastest(next(layers.parameters()).device) == torch.bfloat16:
+        layers.bfloat16()
+    else:
+        halve(layers)

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from transformers import WhisperFeatureExtractor
 
+from engine.models.precision import halve
 from engine.models.store import ModelStore
 from engine.speech.audio import RATE, Samples, windows
 
@@ -24,10 +25,9 @@ _NO_SPEECH, _LEAST_LOG_PROBABILITY, _MOST_COMPRESSION = 0.6, -1.2, 2.4
 
 class Listener:
     def __init__(self, store: ModelStore, name: str = BASE) -> None:
-        model, tokenizer = store.base(name)
-        self._model: Any = model
-        self._model.to(store.device)
-        self._tokenizer: Any = tokenizer
+        self._model: Any = store.base(name)
+        halve(self._model.to(store.device))
+        self._tokenizer: Any = store.tokenizer(name)
         self._features, self._device = WhisperFeatureExtractor(), store.device
 
     def _token(self, name: str) -> int:

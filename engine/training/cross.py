@@ -8,9 +8,9 @@ import torch
 
 from engine.matching.cross import Pair, read_alone, read_together, upper_layers
 from engine.matching.encoder import BASE, Encoder
-from engine.models.adapters import Adapter, with_lora
 from engine.training import pairs
 from engine.training.loop import optimise
+from engine.training.lora import adapter_of, with_lora
 
 STEPS = 1600
 _TASKS, _RIVALS = 16, 4
@@ -55,7 +55,7 @@ def train_cross(
 ) -> None:
     torch.manual_seed(seed)
     layers = with_lora(upper_layers(encoder), 48, 48, ("query", "key", "value", "dense")).eval()
-    width, readings = encoder.model.config.hidden_size, _Readings(encoder)
+    width, readings = encoder.model.width, _Readings(encoder)
     heads = {"sides": torch.zeros(2, width), "verdict": torch.zeros(2 * width)}
     heads = {name: weight.to(encoder.model.device).requires_grad_() for name, weight in heads.items()}
 
@@ -69,4 +69,4 @@ def train_cross(
         {"params": list(heads.values()), "lr": 2e-3},
     ]
     optimise(groups, loss_at, steps, output.with_suffix(".checkpoint"))
-    output.write_bytes(Adapter.of(layers, BASE, encoder.name, heads).to_bytes())
+    output.write_bytes(adapter_of(layers, BASE, encoder.name, heads).to_bytes())

@@ -11,10 +11,11 @@ from torch.nn.functional import cross_entropy, normalize
 from engine.language.text import normalise
 from engine.lexicon.entries import packages, sequences
 from engine.matching.encoder import BASE, CHATTER, MULTILINGUAL, OUTSIDE, SCALE, pooled
-from engine.models.adapters import Adapter, fingerprint, with_lora
+from engine.models.adapters import Adapter, fingerprint
 from engine.models.store import ModelStore
 from engine.training import lexicon_batches, pairs
 from engine.training.loop import optimise
+from engine.training.lora import adapter_of, attached, with_lora
 
 LEXICON_STEPS, STEPS, MULTILINGUAL_STEPS = 2400, 4400, 3800
 _LAYERS = ("query", "key", "value", "dense")
@@ -25,7 +26,7 @@ _LEXICON_EVERY = 5  # steps, so that the heads keep up with the encoder
 
 def _untrained(store: ModelStore) -> Adapter:
     """Each package's head starts as the meaning of its names."""
-    base, tokenizer = store.base(BASE)
+    base, tokenizer = store.base(BASE), store.pieces(BASE)
     base_fingerprint = fingerprint(base)
     every_step = [*packages(), *(step for sequence in sequences() for step in sequence.steps)]
     labels = {
@@ -38,14 +39,14 @@ def _untrained(store: ModelStore) -> Adapter:
         start = pooled(base, tokenizer, [*described, "site meeting safety rental", "hello thanks"])
     heads = {head: torch.zeros(len(classes), start.shape[1]) for head, classes in labels.items()}
     model = with_lora(base, 48, 48, (*_LAYERS, "word_embeddings"))
-    return Adapter.of(model, BASE, base_fingerprint, {**heads, "package": start}, {"labels": labels})
+    return adapter_of(model, BASE, base_fingerprint, {**heads, "package": start}, {"labels": labels})
 
 
 def tune(
     store: ModelStore, start: Adapter, jobs: Sequence[pairs.Pairs], steps: int, checkpoint: Path, seed: int
 ) -> Adapter:
     """On the jobs' links, with some of the lexicon; without jobs, on the lexicon alone."""
-    model, tokenizer = start.attach(store)
+    model, tokenizer = attached(start, store), store.pieces(BASE)
     # A checkpoint holds the weights by position, so their order must not vary.
     heads = {
         head: start.heads[head].to(store.device).clone().requires_grad_() for head in sorted(start.heads)
@@ -82,7 +83,7 @@ def tune(
         {"params": list(heads.values()), "lr": pace * 2e-3},
     ]
     optimise(groups, loss_at, steps, checkpoint)
-    return Adapter.of(model, BASE, start.fingerprint, {head: trained(head) for head in heads}, start.notes)
+    return adapter_of(model, BASE, start.fingerprint, {head: trained(head) for head in heads}, start.notes)
 
 
 def blended(start: Adapter, end: Adapter) -> Adapter:
@@ -110,7 +111,7 @@ def train_multilingual(
     store: ModelStore, jobs: Sequence[pairs.Pairs], output: Path, steps: int, seed: int = 0
 ) -> None:
     torch.manual_seed(seed)
-    base, tokenizer = store.base(MULTILINGUAL)
+    base, tokenizer = store.base(MULTILINGUAL), store.pieces(MULTILINGUAL)
     base_fingerprint = fingerprint(base)
     model = with_lora(base, 32, 32, _LAYERS).to(store.device).eval()
 
@@ -120,7 +121,7 @@ def train_multilingual(
 
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimise([{"params": weights, "lr": 1.5e-3}], loss_at, steps, output.with_suffix(".checkpoint"))
-    tuned = Adapter.of(model, MULTILINGUAL, base_fingerprint)
+    tuned = adapter_of(model, MULTILINGUAL, base_fingerprint)
     lora = {
         name: weight * (_KEPT_MULTILINGUAL if "lora_B" in name else 1) for name, weight in tuned.lora.items()
     }

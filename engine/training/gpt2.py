@@ -14,10 +14,11 @@ from torch.nn.utils.rnn import pad_sequence
 from engine.language.stated import read_stated
 from engine.matching.encoder import Encoder
 from engine.matching.gpt2 import BASE, Prompter, Tokens, pair_head, with_fused_gelu
-from engine.models.adapters import Adapter, fingerprint, with_lora
+from engine.models.adapters import fingerprint
 from engine.models.store import ModelStore
 from engine.suggesting.precedents import TaskList, shipped_precedents
 from engine.training.loop import optimise
+from engine.training.lora import adapter_of, with_lora
 from engine.training.projects import Project
 from engine.training.task_lists import chains
 
@@ -102,7 +103,7 @@ def _capitals(lists: Sequence[TaskList]) -> list[str]:
 
 def train_gpt2(store: ModelStore, output: Path, steps: int = STEPS, seed: int = 0) -> None:
     torch.manual_seed(seed)
-    base, tokenizer = store.base(BASE)
+    base, tokenizer = store.base(BASE), store.tokenizer(BASE)
     base_fingerprint, prompter, device = fingerprint(base), Prompter(tokenizer), store.device
     precedents, rng = shipped_precedents(), Random(seed)
     batches = _batches(chains(Encoder.load(store), precedents, steps * _CHAINS, rng), prompter, rng)
@@ -124,7 +125,7 @@ def train_gpt2(store: ModelStore, output: Path, steps: int = STEPS, seed: int = 
 
     def save() -> None:
         notes = {"vocabulary": vocabulary, "capitals": _capitals(precedents.lists)}
-        output.write_bytes(Adapter.of(model, BASE, base_fingerprint, head.state_dict(), notes).to_bytes())
+        output.write_bytes(adapter_of(model, BASE, base_fingerprint, head.state_dict(), notes).to_bytes())
 
     lora = [weight for weight in model.parameters() if weight.requires_grad]
     groups = [{"params": lora, "lr": 1e-3}, {"params": list(head.parameters()), "lr": 1e-4}]

@@ -10,12 +10,13 @@ from engine.grid.examples import Example, written_examples
 from engine.grid.objectives import codes
 from engine.grid.scorer import WHOLE_MODEL
 from engine.grid.scorer_features import Encoder, tidy
-from engine.models.adapters import Adapter, fingerprint, with_lora
+from engine.models.adapters import Adapter, fingerprint
 from engine.models.store import ModelStore
 from engine.refusal import Refusal
 from engine.training.grid_data import read_examples
 from engine.training.grid_heads import frame_words, match_head, objective_heads, rarity_of, word_heads
 from engine.training.grid_tuning import marks_of, tune, tune_plainly
+from engine.training.lora import adapter_of, with_lora
 from engine.training.tenders import Tender, questions, tenders
 
 
@@ -72,19 +73,19 @@ def _all_tenders(given: Sequence[Example], encoder: Encoder) -> list[Tender]:
 
 
 def tuned(examples: Sequence[Example], store: ModelStore, recipe: Recipe, seed: int) -> Adapter:
-    model, tokenizer = store.base(recipe.base)
+    model, tokenizer = store.base(recipe.base), store.pieces(recipe.base)
     base_fingerprint = fingerprint(model)
     adapted = with_lora(model, 24, 32, ["query", "key", "value", "dense"]).to(store.device).eval()
     encoder = Encoder(adapted, tokenizer)
     seen = [each for each in _all_tenders(examples, encoder) if not each.is_held_aside]
     heads = tune(encoder, seen, questions(), recipe.epochs, recipe.batch, recipe.rate, seed)
-    return Adapter.of(
+    return adapter_of(
         adapted, recipe.base, base_fingerprint, heads.kept(), {"frame": frame_words(questions())}
     )
 
 
 def with_heads(adapter: Adapter, examples: Sequence[Example], store: ModelStore, seed: int) -> Adapter:
-    encoder = Encoder(*adapter.merged(store))
+    encoder = Encoder(*adapter.bert(store))
     every = _all_tenders(examples, encoder)
     written = [each for tender in every for each in tender.examples]
     school = [
@@ -97,10 +98,10 @@ def with_heads(adapter: Adapter, examples: Sequence[Example], store: ModelStore,
 
 
 def _fit_paper(examples: Sequence[Example], store: ModelStore, recipe: Recipe) -> Adapter:
-    model, tokenizer = store.base(recipe.base)
+    model, tokenizer = store.base(recipe.base), store.pieces(recipe.base)
     base_fingerprint = fingerprint(model)
     texts = [tidy(example.text) for example in examples]
-    token_ids = tokenizer(texts, truncation=True, max_length=_PAPER_TOKENS)["input_ids"]
+    token_ids = tokenizer.ids(texts, _PAPER_TOKENS)
     encoder = Encoder(model.to(store.device), tokenizer)
     head = tune_plainly(
         encoder, token_ids, marks_of(examples, codes()).float(), recipe.epochs, recipe.batch, recipe.rate

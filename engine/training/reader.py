@@ -10,11 +10,13 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from engine.language.marked import Marked, written_messages
-from engine.language.tagger import HEADS, OUTPUTS, Tokens, scores, tokenised
-from engine.models.adapters import Adapter, fingerprint, with_lora
+from engine.language.tagger import HEADS, OUTPUTS, scores, tokenised
+from engine.models.adapters import fingerprint
+from engine.models.pieces import Tokens
 from engine.models.precision import fastest
 from engine.models.store import ModelStore
 from engine.training.loop import optimise
+from engine.training.lora import adapter_of, with_lora
 from engine.training.reader_messages import Multiplier
 
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -81,7 +83,7 @@ def _calibrated(model: torch.nn.Module, head: torch.Tensor, rows: Sequence[_Row]
 
 def train_reader(store: ModelStore, out: Path, steps: int = STEPS, seed: int = 0) -> None:
     torch.manual_seed(seed)
-    base, tokenizer = store.base(BASE)
+    base, tokenizer = store.base(BASE), store.pieces(BASE)
     base_fingerprint, messages = fingerprint(base), written_messages()
     model = with_lora(base, _RANK, _RANK, ["query", "key", "value", "dense"]).to(store.device).train()
     for layer in model.modules():
@@ -113,4 +115,4 @@ def train_reader(store: ModelStore, out: Path, steps: int = STEPS, seed: int = 0
     groups = [{"params": trained, "lr": _RATE}, {"params": [head], "lr": 3 * _RATE}]
     optimise(groups, loss_at, steps, out.with_suffix(".checkpoint"))
     heads = {"head": _calibrated(model.eval(), head, rows_of(list(filter(is_held_aside, messages))))}
-    out.write_bytes(Adapter.of(model, BASE, base_fingerprint, heads).to_bytes())
+    out.write_bytes(adapter_of(model, BASE, base_fingerprint, heads).to_bytes())

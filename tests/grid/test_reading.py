@@ -12,6 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from bot.demo.tour import BRIEF, SCHEDULE, demo_file
 from engine.grid.buildings import about_a_school
+from engine.grid.reading import briefs
 from engine.grid.reading.briefs import is_brief, read_brief, read_lines, read_paragraph
 from engine.grid.reading.limits import LIMITS
 from engine.grid.reading.objective_sheet import read_criteria
@@ -105,7 +106,7 @@ def test_a_paste_reads_the_same_at_any_wrapping(width):
 @given(st.text("aA .-•\n\f#1)o:è|", max_size=80))
 def test_any_text_is_read_or_refused(text):
     try:
-        brief = read_brief(text.encode(), "dip.txt")
+        brief = briefs._read(text.encode(), "dip.txt")  # without a process for each text
     except Refusal as refusal:
         assert refusal.message("it")
     else:

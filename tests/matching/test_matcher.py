@@ -242,7 +242,7 @@ def test_spelling_prefers_the_schedules_words():
 
 def test_weights_refuse_another_base_model(models):
     with pytest.raises(Refusal, match="not the one"):
-        replace(Adapter.shipped("encoder"), fingerprint="0" * 16).merged(models)
+        replace(Adapter.shipped("encoder"), fingerprint="0" * 16).bert(models)
 
 
 def test_a_device_that_is_not_there_is_named():

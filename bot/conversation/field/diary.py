@@ -1,9 +1,10 @@
 """The site diary: notes on weather, manpower, visitors and safety, and `log`, which shows a day."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from bot.conversation.display import short
-from bot.conversation.outcome import Lead, Outcome
+from bot.conversation.outcome import Later, Lead, Outcome
 from bot.conversation.payloads import Undoable
 from bot.conversation.replies import Ask, Reply
 from bot.conversation.shared.days import day_named
@@ -11,7 +12,7 @@ from bot.conversation.turn import Turn
 from bot.messages import File
 from engine.documents.formats import day
 from engine.language.days import is_only_a_day
-from engine.progress.pictures import thumbnail
+from engine.progress.pictures import thumbnails
 
 _LONGEST, _REPORTS_SHOWN, _PHOTOS_SHOWN = 2_000, 60, 6
 
@@ -50,7 +51,12 @@ def takes(_: Turn, argument: str) -> bool:
 
 
 def log(turn: Turn, argument: str) -> Outcome:
-    on, store = day_named(turn, argument) if argument else turn.today, turn.store
+    on = day_named(turn, argument) if argument else turn.today
+    return Later("photos", lambda: _log(turn, on))
+
+
+def _log(turn: Turn, on: date) -> Outcome:
+    store = turn.store
     notes = [f"• {by}: {text}" for by, text in store.reports.notes(turn.project.id, on)]
     said = sorted(
         (m for t in turn.ledgers.current(on).tasks for m in t.mentions if m.sent == on), key=lambda m: m.id
@@ -64,8 +70,8 @@ def log(turn: Turn, argument: str) -> Outcome:
         lines.append(turn.say("answers.more", count=len(reports) - _REPORTS_SHOWN))
     lines += [turn.say("diary.photos", count=len(photos))] if photos else []
     replies = [Reply("\n".join(lines))]
-    for photo in photos[:_PHOTOS_SHOWN]:
-        if upload := store.uploads.get(photo.upload):
-            file = File(f"photo-{on}-{upload.id}.jpg", thumbnail(upload.content))
-            replies.append(Reply(f"{photo.by}: “{short(photo.text)}”", file=file, private=True))
+    shown = [(each, upload) for each in photos[:_PHOTOS_SHOWN] if (upload := store.uploads.get(each.upload))]
+    for (photo, upload), small in zip(shown, thumbnails([each.content for _, each in shown]), strict=True):
+        file = File(f"photo-{on}-{upload.id}.jpg", small)
+        replies += [Reply(f"{photo.by}: “{short(photo.text)}”", file=file, private=True)] if small else []
     return replies

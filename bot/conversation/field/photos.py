@@ -7,14 +7,15 @@ from bot.conversation import history
 from bot.conversation.display import short
 from bot.conversation.field import reports, work
 from bot.conversation.field.subject import receipt, subject
-from bot.conversation.outcome import Outcome
+from bot.conversation.outcome import Later, Outcome
 from bot.conversation.payloads import Payload, Text
 from bot.conversation.replies import Ask, Reply
 from bot.conversation.turn import Turn
 from engine.language.model import Facts, Report
-from engine.progress.pictures import thumbnail
+from engine.progress.pictures import thumbnails
 from engine.refusal import Refusal
 from storage.questions import Question
+from storage.uploads import Upload
 
 _SECONDS_TOGETHER = 600
 
@@ -32,12 +33,14 @@ def _with_photos(turn: Turn, uploads: Sequence[int]) -> Turn:
 def take(turn: Turn, upload: int | None, caption: str) -> Outcome:
     if not (photo := turn.store.uploads.get(upload or 0)):
         raise Refusal("schedules.send_again")
-    try:
-        thumbnail(photo.content)  # refuses now what the report could not show
-    except Refusal as refusal:
+    return Later("photos", lambda: _take(turn, photo, caption))
+
+
+def _take(turn: Turn, photo: Upload, caption: str) -> Outcome:
+    if not all(thumbnails([photo.content])):  # The report could not show it.
         if not caption:
-            raise
-        return [Reply(refusal.message(turn.language)), work.take(turn, caption)]
+            raise Refusal("photos.unreadable")
+        return [turn.reply("photos.unreadable"), work.take(turn, caption)]
     album = history.just_asked(turn, Uncaptioned)
     turn = _with_photos(
         replace(turn, photos=(photo,)), album.data.uploads if album and is_fresh(turn, album) else ()

@@ -5,6 +5,7 @@ from bot.conversation.outcome import Outcome
 from bot.conversation.payloads import Payload
 from bot.conversation.replies import Ask, Option, Reply, in_rows
 from bot.conversation.turn import Turn
+from bot.runtime import stored_schedules
 from engine.plans.model import Schedule
 from engine.refusal import Refusal
 from storage.questions import Question
@@ -23,7 +24,7 @@ def baseline(turn: Turn, argument: str) -> Outcome:
         raise Refusal("schedules.none_yet")
     if argument.isdecimal() and len(argument) < 5 and 1 <= int(argument) <= len(versions):
         version, name = versions[int(argument) - 1]
-        return set_baseline(turn, name, turn.store.schedules.load(version))
+        return set_baseline(turn, name, stored_schedules.load(turn.store, version))
     current = turn.store.progress.baseline(turn.project.id)
     numbered = list(enumerate(versions, 1))
     numbered = numbered[:2] + numbered[2:][2 - _VERSIONS_SHOWN :]
@@ -35,7 +36,7 @@ def baseline(turn: Turn, argument: str) -> Outcome:
 
 def answer(turn: Turn, question: Question[WhichBaseline], number: int) -> Outcome:
     version, name = question.data.versions[number - 1]
-    return set_baseline(turn, name, turn.store.schedules.load(version))
+    return set_baseline(turn, name, stored_schedules.load(turn.store, version))
 
 
 def set_baseline(turn: Turn, name: str, schedule: Schedule) -> Outcome:

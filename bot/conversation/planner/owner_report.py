@@ -16,7 +16,7 @@ from bot.messages import File
 from engine.documents.formats import day
 from engine.language.days import is_only_a_day
 from engine.progress.forecast_words import Words
-from engine.progress.pictures import Picture, thumbnail
+from engine.progress.pictures import Picture, thumbnails
 from engine.progress.review import review
 from engine.progress.summary import headlines, remarks
 from engine.refusal import Refusal
@@ -42,8 +42,9 @@ def _pictures(turn: Turn, through: date) -> list[Picture]:
             titles(turn, keys),
             f"{photo.by}, {day(photo.sent, turn.language)}",
         )
-        found += [Picture(thumbnail(upload.content), " · ".join(filter(None, parts)))] if upload else []
-    return found
+        found += [Picture(upload.content, " · ".join(filter(None, parts)))] if upload else []
+    small = thumbnails([each.jpeg for each in found])
+    return [Picture(jpeg, each.caption) for each, jpeg in zip(found, small, strict=True) if jpeg]
 
 
 def run(turn: Turn, job: Mapping[str, Any]) -> Outcome:

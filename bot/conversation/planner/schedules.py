@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -42,7 +43,9 @@ def take(
     """`confirmed_as` is "replace", "new" or "baseline" once the planner has answered a doubt."""
     turn.require(PLANNER)
     starts_project = confirmed_as == "new" or projects.starts_project(turn)
-    current = turn.opened if turn.version and not starts_project else None
+    current = None
+    with suppress(Refusal):  # A new schedule takes the place of one that is damaged.
+        current = turn.opened if turn.version and not starts_project else None
     schedule = with_keys_of(current.schedule, schedule) if current else schedule
     if current and (confirmed_as == "baseline" or means(turn.message.text, "baseline")):
         return baseline.set_baseline(turn, upload.name, schedule)
@@ -58,8 +61,10 @@ def take(
     )
     basis = basis_of(upload, options, schedule)
     seen = turn.store.changes.newest()
-    ledger = Ledgers(turn.store, turn.project.id, schedule).whole() if current else Ledger(schedule, [], [])
-    approvals, tallies = _approvals(turn, ledger), list(tallies_of(ledger))
+    ledger = (
+        Ledger(schedule, [], []) if starts_project else Ledgers(turn.store, turn.project.id, schedule).whole()
+    )
+    approvals, tallies = _approvals(turn, ledger) if current else [], list(tallies_of(ledger))
 
     def activate() -> Outcome:
         there = projects.create(turn, schedule.name or upload.name) if starts_project else turn

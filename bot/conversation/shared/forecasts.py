@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import date
 
 from bot.conversation.turn import Turn
+from bot.runtime import stored_schedules
 from engine.plans.model import Schedule
 from engine.plans.updates import compare
 from engine.progress.forecast_words import Words
@@ -42,7 +43,10 @@ def previous_update(turn: Turn) -> Schedule | None:
     """The update before this one; a file sent again with the same data date is no update."""
     current = turn.opened.schedule
     for version, _ in reversed(turn.store.progress.versions(turn.project.id)[:-1]):
-        earlier = turn.store.schedules.load(version)
+        try:
+            earlier = stored_schedules.load(turn.store, version)
+        except Refusal:  # It is damaged.
+            return None
         if not (earlier.data_date and current.data_date) or earlier.data_date < current.data_date:
             return None if compare(earlier, current).other_project else earlier
     return None

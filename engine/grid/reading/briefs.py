@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+from functools import partial
 from pathlib import PurePath
 
+from engine.documents.apart import GIGABYTE, apart
 from engine.grid.model import Brief, Sentence, Source
 from engine.grid.reading.limits import check
 from engine.grid.reading.lines import Line, with_headings, without_contents
@@ -25,6 +27,7 @@ _OTHER_FORMATS = (
     b"ERMHDR",
     b"<?xml",
 )
+_SECONDS = 60
 _MARKDOWN, _SHEETS = (".md", ".markdown"), (".csv", ".tsv", ".xer", ".xml", ".mpx")
 
 
@@ -58,6 +61,11 @@ def is_brief(data: bytes, name: str) -> bool:
 
 def read_brief(data: bytes, name: str) -> Brief:
     check("megabytes", len(data) / MEGABYTE)
+    unreadable = Refusal("briefs.too_complex", name=name)
+    return apart(partial(_read, data, name), GIGABYTE, _SECONDS, unreadable, unreadable)
+
+
+def _read(data: bytes, name: str) -> Brief:
     pages, scanned = None, list[int]()
     if _is_pdf(data):
         from engine.grid.reading.pdf import read_pdf

@@ -9,6 +9,7 @@ LIMITS = {
     "pages": 500,
     "characters": 1_500_000,
     "lines": 100_000,  # or a Word file's paragraphs, empty ones too
+    "cells": 100_000,  # of Markdown tables
     "sentences": 10_000,
 }
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from engine.grid.reading.limits import check
 from engine.grid.reading.lines import Line, as_row, without_margins
 from engine.grid.reading.sentences import clean
 
@@ -24,6 +25,9 @@ def _lines(text: str, page: int | None) -> list[Line]:
 
 
 def read_markdown(text: str) -> list[Line]:
+    # Every row of a table is filled out to the width of its heading.
+    blocks = ([line.count("|") for line in block.splitlines()] for block in re.split(r"\n[ \t\r]*\n", text))
+    check("cells", sum(max(bars) * len(bars) for bars in blocks if bars))
     lines: list[Line] = []
     row_start, cells = 0, list[str]()
     tokens = MarkdownIt("commonmark").enable("table").parse(text)
