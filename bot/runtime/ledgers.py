@@ -67,7 +67,8 @@ class Ledgers:
             telling = self.store.tallies.telling(self.project, since)
             others = [each for each in telling if each.key not in keys and each.task not in tasks]
             read = {each for each in others if each.is_open or each.last_day >= since}
-            read |= set(nlargest(SHOWN, (each for each in others if each.idle), lambda each: max(each.idle)))
+            idle = (each for each in others if each.idle and each not in read)
+            read |= set(nlargest(SHOWN, idle, key=lambda each: max(each.idle)))
             keys, tasks = keys | {each.key for each in read}, tasks | {each.task for each in read}
             return self.part(keys - {""}, tasks - {0}, [each for each in others if each not in read])
 

@@ -9,6 +9,7 @@ import openpyxl
 from tests.access.world import (
     ACTIVITIES,
     LATE,
+    PAST_DOUBTS,
     SCHEDULE,
     At,
     By,
@@ -93,6 +94,15 @@ HELD = ("A500 roof blocked, waiting on inspection", "yes", "A320 board, waiting 
 PROMISED = (At(1, 6), "A220 drywall done by Friday", "yes", "digest")
 REVISED = (Send("Maple.xer", SCHEDULE.replace("Roof Membrane", "Roof Membrane and Flashing")),)
 LOGIC = (By("Ada", Send("Maple.xer", p6_file("Maple", ACTIVITIES, chained=True))),)
+UNSURE = "\n\n" + "\n\n".join(
+    (
+        "The rooms are quiet.",
+        "Surfaces get washed every day.",
+        "Families visit the patients.",
+        "Energy is a cost.",
+        "Heat pumps are mentioned in the annex.",
+    )
+)
 FIRE = "\n\nSprinklers and fire doors shall protect every floor against fire."
 EDITED = ("/total 70",)
 COMPARED = (Send("clinic.txt", OTHER_BRIEF, "compare"),)
@@ -327,8 +337,8 @@ BUTTONS = [
     Buttons("grid", ("grid v1",), CLIENT, (("sections", TENDER), ("other_aims", TENDER))),
     Buttons("quotes", ("why H.1 H.2 H.3",), TENDER),
     Buttons("grid_changed", EDITED, CLIENT),
-    Buttons("doubts", ("publish",), CLIENT),
-    Buttons("publish", ("publish", Press("skip_the_rest")), CLIENT),
+    Buttons("doubts", (Send("wing.md", BRIEF + UNSURE), "publish"), CLIENT),
+    Buttons("publish", ("publish", PAST_DOUBTS), CLIENT),
     Buttons("other_aims", (Send("wing.md", BRIEF + FIRE), Press("other_aims")), CLIENT),
     Buttons("grid", (Send("wing.md", BRIEF + FIRE),), CLIENT, (("sections", TENDER), ("other_aims", TENDER))),
     Buttons("ready_set", ("objectives school", Send("wing.md", BRIEF + FIRE)), CLIENT),

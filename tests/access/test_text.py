@@ -15,7 +15,7 @@ from PIL import Image
 
 from bot.channels import terminal
 from bot.messages import Button, File, Outgoing
-from tests.access.world import LATE, At, By, Press, Send, World, jpeg, p6_file
+from tests.access.world import LATE, PAST_DOUBTS, At, By, Press, Send, World, jpeg, p6_file
 from tests.channels.harness import Bot
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
@@ -105,7 +105,7 @@ def in_the_tender():
         f"{FILE_NAME}.md", f"{BRIEF}\n\n# {PROJECT}\n\nSolar panels shall produce energy, {' '.join(NAMES)}."
     )
     yield from (f"/pin X.{n} 2 because {name}" for n, name in enumerate(NAMES, 1))
-    yield from ("grid", "publish", Press("skip_the_rest"), Press("yes"), "export grid", "why H.3", "sections")
+    yield from ("grid", "publish", PAST_DOUBTS, Press("yes"), "export grid", "why H.3", "sections")
     yield from ("labels", By("Mia", "labels workbook"), "labels cancel")
     yield from (
         "weights new",

@@ -22,7 +22,8 @@ MAPLE, BIRCH, GROUP = 1, 2, "crew"
 ROLES = ("field", "planner", "client", "committee")
 STRANGER = "I work only with people who were invited. If you have an invitation code, send it to me."
 PROJECT_DATA = re.compile(r"Maple|Drywall|Roof Membrane|Infection|Patient privacy|Mia|Noor|Quercia")
-_TRAFFIC = ("inbox", "outbox", "sent", "contacts", "sqlite_sequence")
+_TRAFFIC = ("inbox", "outbox", "sent", "contacts", "sqlite_sequence", "checksums")
+_DERIVED = ("tallies", "tallied")
 
 
 def p6_file(project, activities, data_date="2026-05-29", chained=False):
@@ -113,7 +114,7 @@ def rows_of(db):
     return {
         table: db.execute(f"SELECT * FROM {table}{' WHERE kept' * (table == 'uploads')}").fetchall()
         for table in tables
-        if table not in _TRAFFIC
+        if table not in (*_TRAFFIC, *_DERIVED)
     }
 
 

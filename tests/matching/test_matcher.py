@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -135,7 +136,8 @@ def test_the_cross_encoder_is_skipped_where_the_answer_is_clear(matcher, monkeyp
 def test_the_cross_encoder_scores_a_pair_whatever_is_beside_it(matcher):
     cross, works = matcher.judges.cross, ["install ductwork | mechanical", "duct insulation", "paint " * 60]
     together = cross.scores("hanging duct", works)
-    assert together == pytest.approx([cross.scores("hanging duct", [work])[0] for work in works], abs=1e-3)
+    rounding = 0.1 if next(cross.layers.parameters()).dtype == torch.bfloat16 else 1e-3  # of logits near 10
+    assert together == pytest.approx([cross.scores("hanging duct", [w])[0] for w in works], abs=rounding)
     assert together.argmin() == 2
 
 

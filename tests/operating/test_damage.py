@@ -154,5 +154,5 @@ def test_a_brief_that_would_exhaust_memory_is_refused():
     tables = ("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "|\n" * 250 + "\n") * 100
     with pytest.raises(Refusal, match="too much memory"):
         read_brief(drawing_of(15_000_000), "plan.pdf")
-    with pytest.raises(Refusal, match="100,000 cells"):
+    with pytest.raises(Refusal, match="100000 cells"):
         read_brief(tables.encode(), "wide.md")

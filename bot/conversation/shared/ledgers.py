@@ -10,7 +10,7 @@ from storage.tasks import Task
 
 
 def field_tasks(turn: Turn, tasks: Sequence[Task]) -> list[FieldTask]:
-    return turn.ledgers.field_tasks(tasks)
+    return turn.ledgers.field_tasks(tasks) if tasks else []  # A tender may have no schedule.
 
 
 def ledger_of(turn: Turn, keys: Collection[str] | None = None) -> Ledger:
