@@ -9,14 +9,17 @@ from numpy.typing import NDArray
 from engine.matching.encoder import Encoder
 from engine.matching.index import ScheduleIndex
 from engine.matching.stages import STAGES
+from engine.suggesting.precedents import telling
 from engine.suggesting.steps import Step
 from engine.suggesting.subjects import Subject, frame_of, storey_of
 
 _STRUCTURAL = ("concrete", "rebar", "steel", "precast", "masonry", "carpentry")
 _MAY_BE_STRUCTURE = 0.3
 _SEARCHED, _VOTES = 400, 5  # rows; and the nearest of them that show a frame
+_APART = ("excavate", "form", "reinforce", "pour", "stress", "strip", "backfill", "waterproof", "paint")
+_PLAIN = 0.7  # the chance from which an action is taken as meant
 _LUMP = 3  # packages that its name takes in
-_THEIRS, _LEAD = 0.55, 0.1  # a step's cosine with another activity, and its lead over this one's
+_THEIRS, _LEAD = 0.45, 0.06  # a step's cosine with another activity, and its lead over this one's
 
 
 def _frame_around(index: ScheduleIndex, row: int) -> str:
@@ -54,16 +57,28 @@ def _beside(index: ScheduleIndex, row: int) -> NDArray[np.intp]:
     return np.flatnonzero((agrees | is_sibling) & is_other)
 
 
-def without_theirs(index: ScheduleIndex, row: int, steps: Sequence[Step]) -> list[Step]:
+def _split_off(encoder: Encoder, index: ScheduleIndex, row: int) -> NDArray[np.bool_]:
+    """For each action, whether it has an activity of its own beside this one, as forms have beside a pour."""
+    siblings = [other for other in _beside(index, row) if index.path_of[other] == index.path_of[row]]
+    theirs = (index.name_actions[index.name_of[siblings]] > _PLAIN).any(0)
+    own = index.name_actions[index.name_of[row]]
+    return np.asarray(theirs & (own < 1 - _PLAIN) & np.isin(encoder.labels["action"], _APART))
+
+
+def without_theirs(encoder: Encoder, index: ScheduleIndex, row: int, steps: Sequence[Step]) -> list[Step]:
     """Leaves out the steps that the schedule has as activities of their own."""
-    names, own = (
-        index.name_vectors[np.unique(index.name_of[_beside(index, row)])],
-        index.name_vectors[index.name_of[row]],
-    )
+    others, own = np.unique(index.name_of[_beside(index, row)]), index.name_of[row]
+    vectors, own_words = index.name_vectors[others], telling(index.names[own], *index.described[row].context)
+    worded = [words for other in others if (words := telling(index.names[other])) - own_words]
     # A lump is near all of its steps. Any other activity shares steps with its neighbours, as two pours do.
-    lead = -_LEAD / 2 if index.name_takes_in[index.name_of[row]].sum() >= _LUMP else _LEAD
-    return [
-        step
-        for step in steps
-        if (names @ step.vector).max(initial=0) < max(_THEIRS, max(step.fit, own @ step.vector) + lead)
-    ]
+    lead = -_LEAD if index.name_takes_in[own].sum() >= _LUMP else _LEAD
+
+    split_off = _split_off(encoder, index, row)
+
+    def is_theirs(step: Step) -> bool:
+        if encoder.tag("action", step.vector)[split_off].sum() > _PLAIN:
+            return True
+        bar = max(_THEIRS, max(step.fit, index.name_vectors[own] @ step.vector) + lead)
+        return (vectors @ step.vector).max(initial=0) >= bar or any(words <= step.words for words in worded)
+
+    return [step for step in steps if not is_theirs(step)]

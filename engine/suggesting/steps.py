@@ -102,7 +102,7 @@ def ranked(subject: Subject, lists: Sequence[Sequence[Step]]) -> list[Step]:
 
 
 def spanning(steps: Sequence[Step], count: int, left: float) -> list[Step]:
-    """Up to so many, in order. Spares fill a short list; a long one loses what leaves the least gap."""
+    """Up to so many, in order. Spares fill a short list; a long one loses what it would miss least."""
     kept, spares = ([step for step in steps if step.is_spare == flag] for flag in (False, True))
 
     def adds(spare: Step) -> float:
@@ -121,5 +121,7 @@ def spanning(steps: Sequence[Step], count: int, left: float) -> list[Step]:
         worth = [
             after - before + step.chance for before, step, after in zip(edges, kept, edges[2:], strict=False)
         ]
-        del kept[int(np.argmin(worth))]
+        vectors = np.array([step.vector for step in kept])
+        repeats = np.sort(vectors @ vectors.T)[:, -2]
+        del kept[int(np.argmin(worth - _REPEATING * np.maximum(repeats - _RELATED, 0)))]
     return kept

@@ -20,7 +20,7 @@ from engine.suggesting.steps import Step, distinct, judged, ranked, read_steps, 
 from engine.suggesting.subjects import Subject
 
 DRAWS = 3  # lists for each subject
-_COMPETING, _VOTING = 4, 20  # precedents
+_COMPETING, _VOTING = 6, 20  # precedents
 _MOST_OWN = 3  # the newest; more would be the same step in other words
 _LONG = 10  # working days
 _SAME_STAGE = 0.6  # the cosine from which a task is taken for a generated step's stage of the work
@@ -101,7 +101,7 @@ class Suggester:
 
         def here(offered: Sequence[Step]) -> list[Step]:
             return without_theirs(
-                index, row, [s for s in offered if not names_other_place(index, row, s.text)]
+                self._encoder, index, row, [s for s in offered if not names_other_place(index, row, s.text)]
             )
 
         sources = dict(islice(from_twins(index, row, self._examples, self._reader), 4 * _MOST_OWN))
