@@ -1,11 +1,12 @@
 """What the activities around one say about it: the kind of frame, and which steps are theirs."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.language.text import stems
 from engine.matching.encoder import Encoder
 from engine.matching.index import ScheduleIndex
 from engine.matching.stages import STAGES
@@ -16,7 +17,13 @@ from engine.suggesting.subjects import Subject, frame_of, storey_of
 _STRUCTURAL = ("concrete", "rebar", "steel", "precast", "masonry", "carpentry")
 _MAY_BE_STRUCTURE = 0.3
 _SEARCHED, _VOTES = 400, 5  # rows; and the nearest of them that show a frame
-_APART = ("excavate", "form", "reinforce", "pour", "stress", "strip", "backfill", "waterproof", "paint")
+_VERBS = {
+    "excavate": "excavate dig",
+    "form": "form shutter",
+    "reinforce": "reinforce tie",
+    "pour": "pour cast concrete",
+    **{action: action for action in ("stress", "strip", "backfill", "waterproof", "paint")},
+}
 _PLAIN = 0.7  # the chance from which an action is taken as meant
 _LUMP = 3  # packages that its name takes in
 _THEIRS, _LEAD = 0.45, 0.06  # a step's cosine with another activity, and its lead over this one's
@@ -57,12 +64,13 @@ def _beside(index: ScheduleIndex, row: int) -> NDArray[np.intp]:
     return np.flatnonzero((agrees | is_sibling) & is_other)
 
 
-def _split_off(encoder: Encoder, index: ScheduleIndex, row: int) -> NDArray[np.bool_]:
-    """For each action, whether it has an activity of its own beside this one, as forms have beside a pour."""
+def _split_off(encoder: Encoder, index: ScheduleIndex, row: int) -> frozenset[str]:
+    """The verbs of the work that has its own activity beside this one, as forms have beside a pour."""
     siblings = [other for other in _beside(index, row) if index.path_of[other] == index.path_of[row]]
     theirs = (index.name_actions[index.name_of[siblings]] > _PLAIN).any(0)
-    own = index.name_actions[index.name_of[row]]
-    return np.asarray(theirs & (own < 1 - _PLAIN) & np.isin(encoder.labels["action"], _APART))
+    apart = theirs & (index.name_actions[index.name_of[row]] < 1 - _PLAIN)
+    verbs = (_VERBS.get(action, "") for action in compress(encoder.labels["action"], apart))
+    return stems(" ".join(verbs)) - stems(index.names[index.name_of[row]])
 
 
 def without_theirs(encoder: Encoder, index: ScheduleIndex, row: int, steps: Sequence[Step]) -> list[Step]:
@@ -76,7 +84,7 @@ def without_theirs(encoder: Encoder, index: ScheduleIndex, row: int, steps: Sequ
     split_off = _split_off(encoder, index, row)
 
     def is_theirs(step: Step) -> bool:
-        if encoder.tag("action", step.vector)[split_off].sum() > _PLAIN:
+        if stems(step.text.split()[0]) & split_off:
             return True
         bar = max(_THEIRS, max(step.fit, index.name_vectors[own] @ step.vector) + lead)
         return (vectors @ step.vector).max(initial=0) >= bar or any(words <= step.words for words in worded)

@@ -1,5 +1,6 @@
 """Ranks the lists of tasks for one subject: the best leads, and the others' tasks are spares."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -9,7 +10,7 @@ import numpy as np
 from engine.language.text import STOP_WORDS, normalise, stem, stems
 from engine.matching.encoder import Encoder, Floats, in_context
 from engine.suggesting.checking import Candidate, Checker
-from engine.suggesting.precedents import Near
+from engine.suggesting.precedents import Near, telling
 from engine.suggesting.subjects import Subject
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.93
@@ -121,7 +122,7 @@ def spanning(steps: Sequence[Step], count: int, left: float) -> list[Step]:
         worth = [
             after - before + step.chance for before, step, after in zip(edges, kept, edges[2:], strict=False)
         ]
-        vectors = np.array([step.vector for step in kept])
-        repeats = np.sort(vectors @ vectors.T)[:, -2]
-        del kept[int(np.argmin(worth - _REPEATING * np.maximum(repeats - _RELATED, 0)))]
+        uses = Counter(word for step in kept for word in telling(step.text))
+        repeats = [fmean([uses[word] > 1 for word in telling(step.text)] or [0]) for step in kept]
+        del kept[int(np.argmin(np.subtract(worth, repeats)))]
     return kept
