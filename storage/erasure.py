@@ -1,14 +1,17 @@
 """Deletes a project, and then wipes what the database's files still hold of it."""
 
+import json
 import sqlite3
 import threading
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from storage.database import Repository
 
 _WIPING = threading.Lock()
 _LOG_TRIES = 20
+_AT_ONCE = {"changes": 1000, "tasks": 1000, "uploads": 20}  # Foreign keys take along what hangs on them.
 
 _ITS_CHATS = """iif(json_extract(message, '$.private'),
     (platform, sender) IN (SELECT platform, user FROM accounts WHERE person IN (
@@ -43,7 +46,7 @@ class Erasure(Repository):
         return [person for (person,) in self._db.rows("SELECT id FROM people WHERE project = ?", project)]
 
     def delete(self, project: int) -> None:
-        """Call it in a transaction. Foreign keys delete most of the rows, and this deletes the rest."""
+        """Call it in a transaction. Nobody can reach the project after it; `clear_some` takes its rows."""
         run = self._db.run
         involved = self._db.rows(
             "SELECT person FROM members WHERE project = ?1 UNION SELECT id FROM people WHERE project = ?1"
@@ -53,24 +56,62 @@ class Erasure(Repository):
         erased = "state = 'done', message = NULL, upload = NULL"
         run(f"UPDATE inbox SET {erased} WHERE state = 'failed' AND {_ITS_CHATS}", project)
         run(
-            f"DELETE FROM sent WHERE question IN ({_ITS_QUESTIONS})"
-            " OR (platform, chat) IN (SELECT platform, chat FROM groups WHERE project = ?1)",
+            "DELETE FROM sent WHERE (platform, chat) IN"
+            " (SELECT platform, chat FROM groups WHERE project = ?)",
             project,
         )
-        run(f"DELETE FROM questions WHERE id IN ({_ITS_QUESTIONS})", project)
-        # Zeroing freed pages would write every photo to the log again, and `wipe` clears them anyway.
+        for table in ("members", "groups", "invitations", "digests", "jobs", "outbox"):
+            run(f"DELETE FROM {table} WHERE project = ?", project)
+        run("UPDATE people SET project = NULL WHERE project = ?", project)
+        run(
+            "INSERT INTO deleted_projects VALUES (?, ?)",
+            project,
+            json.dumps([person for (person,) in involved]),
+        )
+        run("INSERT INTO erasures DEFAULT VALUES")
+
+    def clear_some(self) -> bool:
+        """Deletes some of a deleted project's rows, in a short transaction. False once none is left."""
+        if not self._db.value("SELECT 1 FROM deleted_projects"):
+            return False
+        with self._db.transaction(), self._without_zeroing():
+            if row := self._db.row("SELECT project, people FROM deleted_projects"):
+                project, people = row[0], json.loads(row[1])
+                if not self._clear_questions(project) and not any(
+                    self._clear(project, *each) for each in _AT_ONCE.items()
+                ):
+                    self._clear_the_rest(project, people)
+        return True
+
+    @contextmanager
+    def _without_zeroing(self) -> Iterator[None]:
+        """Zeroing freed pages would write every photo to the log again, and `wipe` clears them anyway."""
         zeroing = self._db.value("PRAGMA secure_delete")
         self._db.value("PRAGMA secure_delete = OFF")
         try:
-            run("DELETE FROM projects WHERE id = ?", project)
+            yield
         finally:
             self._db.value(f"PRAGMA secure_delete = {zeroing}")
+
+    def _clear_questions(self, project: int) -> int:
+        some = json.dumps(
+            [question for (question,) in self._db.rows(f"{_ITS_QUESTIONS} LIMIT 2000", project)]
+        )
+        self._db.run("DELETE FROM sent WHERE question IN (SELECT value FROM json_each(?))", some)
+        return self._db.run("DELETE FROM questions WHERE id IN (SELECT value FROM json_each(?))", some)
+
+    def _clear(self, project: int, table: str, count: int) -> int:
+        some = f"SELECT id FROM {table} WHERE project = ? LIMIT ?"
+        return self._db.run(f"DELETE FROM {table} WHERE id IN ({some})", project, count)
+
+    def _clear_the_rest(self, project: int, people: list[int]) -> None:
+        self._db.run("DELETE FROM projects WHERE id = ?", project)
+        self._db.run("DELETE FROM deleted_projects WHERE project = ?", project)
         # A file that was not kept names no project, so all such files go unless something still needs them.
-        run(f"DELETE FROM uploads WHERE project IS NULL AND id NOT IN ({_AWAITED_UPLOADS})")
-        for (person,) in involved:
+        self._db.run(f"DELETE FROM uploads WHERE project IS NULL AND id NOT IN ({_AWAITED_UPLOADS})")
+        for person in people:
             if not self._db.value(_STILL_INVOLVED, person):
                 self._forget(person)
-        run("INSERT INTO erasures DEFAULT VALUES")
 
     def _forget(self, person: int) -> None:
         for sql in (
@@ -95,7 +136,7 @@ class Erasure(Repository):
         with _WIPING:
             if not (latest := self.pending()):
                 return True
-            if not self._empty_log():
+            if self._db.value("SELECT 1 FROM deleted_projects") or not self._empty_log():
                 return False
             self._db.run("VACUUM")
             if not self._empty_log():

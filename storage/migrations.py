@@ -531,3 +531,13 @@ def checksums(db: sqlite_utils.Database) -> None:
         CREATE INDEX checksums_by_value ON checksums (sha256);
         INSERT INTO checksums SELECT id, sha256(content) FROM uploads;
     """)
+
+
+@migrations()
+def deleting_in_steps(db: sqlite_utils.Database) -> None:
+    """A project is listed here, with its people, from its deletion until its last row is gone."""
+    db.executescript("""
+        CREATE TABLE deleted_projects (project INTEGER PRIMARY KEY, people TEXT NOT NULL);
+        CREATE VIEW live_projects AS
+            SELECT * FROM projects WHERE id NOT IN (SELECT project FROM deleted_projects);
+    """)

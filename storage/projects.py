@@ -23,20 +23,24 @@ class Projects(Repository):
         return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'projects'") or 0) + 1
 
     def all(self) -> list[Project]:
-        return [Project(*row) for row in self._db.rows("SELECT id, name, timezone FROM projects ORDER BY id")]
+        return [
+            Project(*row) for row in self._db.rows("SELECT id, name, timezone FROM live_projects ORDER BY id")
+        ]
 
     def lately_active(self) -> list[int]:
         """All projects, starting with the one that the bot asked about most recently."""
-        last = "SELECT max(id) FROM questions WHERE project = projects.id"
-        return [project for (project,) in self._db.rows(f"SELECT id FROM projects ORDER BY ({last}) DESC")]
+        last = "SELECT max(id) FROM questions WHERE project = live_projects.id"
+        return [
+            project for (project,) in self._db.rows(f"SELECT id FROM live_projects ORDER BY ({last}) DESC")
+        ]
 
     def get(self, project: int | None) -> Project | None:
-        row = self._db.row("SELECT id, name, timezone FROM projects WHERE id = ?", project)
+        row = self._db.row("SELECT id, name, timezone FROM live_projects WHERE id = ?", project)
         return Project(*row) if row else None
 
     def open_to(self, person: Person) -> list[Project]:
         theirs = "? OR id IN (SELECT project FROM members WHERE person = ?)"
-        sql = f"SELECT id, name, timezone FROM projects WHERE {theirs} ORDER BY id"
+        sql = f"SELECT id, name, timezone FROM live_projects WHERE {theirs} ORDER BY id"
         return [Project(*row) for row in self._db.rows(sql, person.admin, person.id)]
 
     def current(self, person: Person) -> Project | None:

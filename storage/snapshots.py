@@ -70,7 +70,8 @@ def contents(path: Path) -> Contents:
             raise ForeignDatabase
         if is_newer(applied):
             raise NewerDatabase
-        projects = db.execute("SELECT id, created_at, name FROM projects ORDER BY id")
+        listed = "live_projects" if "live_projects" in tables else "projects"
+        projects = db.execute(f"SELECT id, created_at, name FROM {listed} ORDER BY id")
         return Contents(
             {(id_, created): name for id_, created, name in projects},
             db.execute("SELECT count(*) FROM inbox WHERE state = 'failed'").fetchone()[0],

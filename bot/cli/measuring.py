@@ -85,6 +85,7 @@ def bench(
     timed = Bench(store, master.activities if master else ())
     parts: dict[str, Callable[[], dict[str, float]]] = {
         "matching": timed.matching,
+        "indexing": timed.indexing,
         "suggesting": timed.suggesting,
         "grid": timed.grid,
         "voice": timed.voice,

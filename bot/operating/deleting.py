@@ -1,7 +1,8 @@
-"""Deletes a project: first its rows and whatever is under way for it, then every trace."""
+"""Deletes a project: first all access and whatever is under way for it, then its rows, then every trace."""
 
 import logging
 import re
+import time
 from datetime import UTC, datetime, timedelta
 
 from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
@@ -17,6 +18,7 @@ from storage.store import Store
 log = logging.getLogger(__name__)
 # Wiping writes the whole database anew, and holds up all other writing. So a large one waits for a lull.
 _QUICK, _QUIET = 20 * disk.MEGABYTE, timedelta(minutes=20)
+_PAUSE = 0.03  # seconds, in which others that wait to write get their turn
 
 
 def delete(store: Store, project: int) -> None:
@@ -67,6 +69,8 @@ def sweep(store: Store, workshop: Workshop) -> bool:
     gone = set(range(1, store.projects.next_id())) - {project.id for project in store.projects.all()}
     workshop.forget(gone)
     try:
+        while store.erasure.clear_some():
+            time.sleep(_PAUSE)
         if store.erasure.pending():
             if snapshots.used_bytes(store.path) > _QUICK and store.inbox.any_since(
                 datetime.now(UTC) - _QUIET

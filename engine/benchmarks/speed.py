@@ -12,6 +12,7 @@ from itertools import count, islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
@@ -26,6 +27,7 @@ from engine.grid.scoring import score_brief
 from engine.language.reader import Reader
 from engine.language.tagger import Tagger
 from engine.matching import gpt2
+from engine.matching.encoder import BASE, MAX_TOKENS, MULTILINGUAL
 from engine.matching.index import ScheduleIndex
 from engine.matching.matcher import Matcher
 from engine.matching.model import Query
@@ -40,7 +42,7 @@ from engine.suggesting.suggester import Suggester
 from engine.training.projects import Project
 
 log = logging.getLogger(__name__)
-ACTIVITIES, PAPER_SIZE, LARGE = 4_217, 2_000, 40_000
+ACTIVITIES, PAPER_SIZE, LARGE, DISTINCT = 4_217, 2_000, 40_000, 4_000
 _PAPER_SAMPLES = 50
 Figures = dict[str, float]
 
@@ -63,6 +65,23 @@ def _resized(activities: Sequence[Activity], size: int) -> list[Activity]:
         replace(a, key=f"{n}/{a.key}", wbs=(f"Phase {n}", *a.wbs)) for n in count(2) for a in activities
     )
     return [*activities[:size], *islice(copies, max(size - len(activities), 0))]
+
+
+@torch.inference_mode()
+def _stock_pass(store: ModelStore, name: str, texts: Sequence[str]) -> float:
+    """In batches of like length, as sentence-transformers does."""
+    model, tokenizer, ordered = store.base(name), store.tokenizer(name), sorted(texts, key=len)
+    torch.nn.Module.to(model, store.device)
+    settings: dict[str, Any] = {
+        "padding": True,
+        "truncation": True,
+        "max_length": MAX_TOKENS,
+        "return_tensors": "pt",
+    }
+    batches = (ordered[start : start + 32] for start in range(0, len(ordered), 32))
+    return _seconds(
+        lambda: [model(**tokenizer(each, **settings).to(store.device))[0].sum() for each in batches]
+    )
 
 
 class Bench:
@@ -104,6 +123,27 @@ class Bench:
             "50_tasks_2000_activities_s": _seconds(partial(matcher.match, paper_sized, self._unseen(50))),
             "one_task_40000_activities_ms": 1000 * at_large,
             "times_slower_at_40000": at_large / one,
+        }
+
+    def indexing(self) -> Figures:
+        """Each name is different. The baseline is transformers' own fp32 pass over the same texts."""
+        log.info("Indexing %d distinct names", DISTINCT)
+        project, store, names = self._project, self._matcher.store, dict[str, None]()
+        while len(names) < DISTINCT:
+            names[f"{project.case().text} {Random(len(names)).choice(project.activities).name}"[:60]] = None
+        activities = [
+            replace(a, name=name) for a, name in zip(_resized(self._activities, DISTINCT), names, strict=True)
+        ]
+        start, processor = time.perf_counter(), time.process_time()
+        index = self._matcher.index(activities)
+        ours, processor = time.perf_counter() - start, time.process_time() - processor
+        texts = {BASE: [*index.names, *index.works, *index.words.words], MULTILINGUAL: index.works}
+        stock = sum(_stock_pass(store, name, list(dict.fromkeys(rows))) for name, rows in texts.items())
+        return {
+            "4000_distinct_names_s": ours,
+            "4000_distinct_names_cpu_s": processor,
+            "stock_fp32_pass_s": stock,
+            "times_faster_than_stock_pass": stock / ours,
         }
 
     @torch.inference_mode()

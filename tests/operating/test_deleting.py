@@ -20,7 +20,7 @@ from tests.support.paths import DATA
 from tests.support.site import SMALL
 
 # What belongs to the installation. `Erasure.delete` deals with a project's share of each by name.
-SHARED = {"people", "accounts", "contacts", "inbox", "sent", "erasures", "listening"}
+SHARED = {"people", "accounts", "contacts", "inbox", "sent", "erasures", "listening", "deleted_projects"}
 
 
 def confirmation(person, command="project delete"):
