@@ -38,9 +38,10 @@ class Incoming:
     timezone: str = ""  # of the sender's profile, where the platform has one
 
     def __post_init__(self) -> None:
-        # An app may cut an emoji in half, and half of one cannot be stored.
+        # An app may cut an emoji in half, and half of one cannot be stored. Stored zeros would pass for damage.
         for name in ("text", "sender_name"):
-            object.__setattr__(self, name, getattr(self, name).encode(errors="replace").decode())
+            text = getattr(self, name).replace("\0", " ")
+            object.__setattr__(self, name, text.encode(errors="replace").decode())
 
 
 @dataclass(frozen=True, slots=True)

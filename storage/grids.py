@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pydantic import TypeAdapter
 
 from engine.grid.model import Brief, Criterion, Draft, Edit, Grid
+from storage.damage import is_whole
 from storage.database import Repository
 
 _BRIEF, _EDIT, _GRID = TypeAdapter(Brief), TypeAdapter(Edit), TypeAdapter(Grid)
@@ -49,6 +50,19 @@ class Grids(Repository):
         return Draft(
             tuple(briefs),
             tuple(edit for change, edit in edits if change > listed or not edit.names_objectives),
+        )
+
+    def damaged_briefs(self, project: int, upload: int) -> list[int]:
+        """Those that were read from the same file."""
+        same = "SELECT upload FROM checksums WHERE sha256 = (SELECT sha256 FROM checksums WHERE upload = ?)"
+        rows = self._db.rows(
+            f"SELECT change, brief FROM briefs {_STANDING} AND upload IN ({same})", project, upload
+        )
+        return [change for change, brief in rows if not is_whole(brief)]
+
+    def mend_brief(self, change: int, brief: Brief) -> None:
+        self._db.run(
+            "UPDATE briefs SET brief = ? WHERE change = ?", zlib.compress(_BRIEF.dump_json(brief)), change
         )
 
     def rescore(self, change: int, briefs: list[Brief]) -> None:

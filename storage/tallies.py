@@ -33,6 +33,10 @@ class Tallies(Repository):
         row = self._db.row("SELECT change FROM tallied WHERE project = ? AND version = ?", project, version)
         return row[0] if row else None
 
+    def are_whole(self, project: int) -> bool:
+        sql = "SELECT 1 FROM tallies WHERE project = ? AND NOT json_valid(tally)"
+        return not self._db.value(sql, project)
+
     def touched(self, project: int, after: int) -> Touched:
         """All whose history a later change may have altered."""
         rows = self._db.rows(

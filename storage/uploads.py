@@ -31,6 +31,12 @@ class Uploads(Repository):
         row = self._db.row(sql, upload)
         return Upload(*row[:3]) if row and checksum(row[2]) == row[3] else None
 
+    def is_whole(self, upload: int, content: bytes) -> bool:
+        return self._db.value("SELECT sha256 FROM checksums WHERE upload = ?", upload) in (
+            None,
+            checksum(content),
+        )
+
     def keep(self, upload: Upload, project: int) -> int:
         """Gives the file to the project. Another project's file is copied, so each can delete its own."""
         sql = "UPDATE uploads SET project = ?, kept = 1 WHERE id = ? AND coalesce(project, ?) = ?"

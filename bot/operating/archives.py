@@ -26,13 +26,14 @@ class TooLarge(Exception):
 
 def pack(store: Store, project: Project, output: BinaryIO, language: Language, limit: int = 0) -> bool:
     """Says whether sealed answers were left out. Stops with `TooLarge` past any `limit` of bytes."""
-    paths: dict[int, str] = {}
+    paths, damaged = dict[int, str](), list[str]()
 
     def check_size() -> None:
         if limit and output.tell() > limit:
             raise TooLarge
 
     def add_file(number: int, name: str, is_photo: bool, content: bytes) -> None:
+        damaged.extend([] if store.uploads.is_whole(number, content) else [name])
         paths[number] = f"{'photos' if is_photo else 'files'}/{number:04}-{file_name(name)}"
         archive.writestr(paths[number], content, ZIP_STORED if is_photo else ZIP_DEFLATED)
         check_size()
@@ -40,6 +41,8 @@ def pack(store: Store, project: Project, output: BinaryIO, language: Language, l
     with TemporaryDirectory() as scratch, ZipFile(output, "w", ZIP_DEFLATED) as archive:
         database = Path(scratch, "project.db")
         extracts.extract(store.path, project.id, database, add_file)
+        if damaged := [*damaged, *snapshots.verify(database).damaged]:
+            raise Refusal("operating.export_damaged", names=", ".join(damaged[:5]))
         copy = Store(database)  # so that the tables show the same moment as the files
         try:
             if not copy.projects.all():

@@ -2,11 +2,13 @@
 
 import logging
 import re
+import shutil
 import time
 from datetime import UTC, datetime, timedelta
 
 from bot.messages import INCOMING, OUTGOING, Incoming, Outgoing
 from bot.operating import disk
+from bot.runtime.home import RESTORING
 from bot.runtime.workshop import Workshop
 from engine.language.words import language_of
 from engine.refusal import Refusal
@@ -72,6 +74,7 @@ def sweep(store: Store, workshop: Workshop) -> bool:
         while store.erasure.clear_some():
             time.sleep(_PAUSE)
         if store.erasure.pending():
+            shutil.rmtree(store.path.with_name(RESTORING), ignore_errors=True)
             if snapshots.used_bytes(store.path) > _QUICK and store.inbox.any_since(
                 datetime.now(UTC) - _QUIET
             ):

@@ -11,7 +11,7 @@ from tempfile import mkdtemp
 from bot.channels.terminal import PLATFORM as TERMINAL
 from bot.operating import archives, disk
 from bot.operating.backups import named, reading
-from bot.runtime.home import DATABASE, only_one
+from bot.runtime.home import DATABASE, RESTORING, only_one
 from engine.refusal import Refusal
 from storage import extracts, resuming, snapshots
 
@@ -82,7 +82,7 @@ def _alone(home: Path) -> Iterator[None]:
 @contextmanager
 def _workplace(home: Path) -> Iterator[Path]:
     """A temporary path on the database's disk, so that the last step is only a rename."""
-    folder = home / ".restoring"
+    folder = home / RESTORING
     shutil.rmtree(folder, ignore_errors=True)  # left by a restore that was killed
     folder.mkdir(mode=0o700)
     try:

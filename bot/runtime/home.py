@@ -11,6 +11,7 @@ from storage.database import NewerDatabase, OldSqlite, StorageError
 from storage.store import Store
 
 DATABASE = "tieback.db"
+RESTORING = ".restoring"  # a folder, which a killed restore leaves behind
 
 
 def open_store(home: Path) -> Store:

@@ -147,7 +147,11 @@ class Workshop:
         ]
         if links:
             scoping.judge_stored(store, self._judge(opened), project, links)
-        if links or store.tallies.up_to(project, opened.version) is None:
+        if (
+            links
+            or store.tallies.up_to(project, opened.version) is None
+            or not store.tallies.are_whole(project)
+        ):
             Ledgers(store, project, opened.schedule, opened.version).rebuild()
         opened.judged = True
 

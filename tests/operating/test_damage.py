@@ -11,6 +11,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
+from bot.demo.tour import BRIEF, demo_file
 from bot.messages import Attachment
 from bot.operating import deleting
 from bot.runtime import stored_schedules
@@ -19,6 +20,7 @@ from engine.matching.vector_cache import embed_cached
 from engine.matching.wordings import WordingModel
 from engine.refusal import Refusal
 from storage import snapshots
+from tests.conversation.grid.test_grids import send
 from tests.operating.samples import files_holding, query
 from tests.support.site import SMALL
 
@@ -52,6 +54,24 @@ def test_a_schedule_whose_file_is_damaged_too_is_mended_by_sending_one(site, sen
     assert "damaged on the disk" in site.admin.one("find roof").text
     site.admin.attach("Maple.csv", sent)
     assert "Roof Membrane" in site.admin.one("find roof").text
+
+
+def test_a_zeroed_report_is_named_and_tallies_and_briefs_are_mended(site):
+    site.admin.one("A400 roof membrane is at 40%")
+    site.admin.one("yes")
+    send(site.admin, BRIEF, demo_file(BRIEF).content)
+    for table, column in (("mentions", "text"), ("briefs", "brief"), ("tallies", "tally")):
+        query(
+            site.store.path,
+            f"UPDATE {table} SET {column} = CAST(zeroblob(30) AS {'BLOB' if table == 'briefs' else 'TEXT'})",
+        )
+    site.restart()
+    assert (
+        "0% → 40%" in site.admin.one("progress").text and len(snapshots.verify(site.store.path).damaged) == 2
+    )
+    assert "Nothing was exported" in site.admin.one("project export").text
+    assert "now mended" in site.admin.attach(BRIEF, demo_file(BRIEF).content).text
+    assert "O.1" in site.admin.say("grid")[1].text and BRIEF not in snapshots.verify(site.store.path).damaged
 
 
 def killed_at(function, *arguments):

@@ -11,7 +11,7 @@ from bot.conversation.turn import Turn
 from engine.grid.buildings import fitting_set
 from engine.grid.criteria import built_in
 from engine.grid.editing import settle
-from engine.grid.model import Draft, Grid
+from engine.grid.model import Brief, Draft, Grid
 from engine.grid.reading.briefs import is_brief, read_brief
 from engine.grid.revising import Revision, moved_most, revision
 from engine.grid.scoring import require_evidence, score_brief
@@ -34,6 +34,8 @@ def take(turn: Turn, upload: Upload) -> Outcome:
     starts_project = projects.starts_project(turn)
     title = short(PurePath(upload.name).stem, projects.MAX_NAME) if starts_project else turn.project.name
     unscored = read_brief(upload.content, upload.name)
+    if damaged := [] if starts_project else turn.store.grids.damaged_briefs(turn.project.id, upload.id):
+        return _mend(turn, damaged, score_brief(unscored, scorers.scorer(turn, scorers.for_new_brief(turn))))
     earlier = None if starts_project else turn.store.grids.draft(turn.project.id)
     criteria, first = scorers.for_new_brief(turn), earlier.briefs[0] if earlier else None
     scorer = scorers.scorer(turn, criteria)
@@ -59,6 +61,15 @@ def take(turn: Turn, upload: Upload) -> Outcome:
         return Within(there, replies)
 
     return activate
+
+
+def _mend(turn: Turn, damaged: list[int], brief: Brief) -> Outcome:
+    def change() -> Outcome:
+        for each in damaged:
+            turn.store.grids.mend_brief(each, brief)
+        return turn.reply("briefs.mended")
+
+    return change
 
 
 def _what_changed(turn: Turn, revised: Revision, before: Grid, after: Grid) -> list[str]:
