@@ -38,7 +38,7 @@ class Incoming:
     timezone: str = ""  # of the sender's profile, where the platform has one
 
     def __post_init__(self) -> None:
-        # An app may cut an emoji in half, and half of one cannot be stored. Stored zeros would pass for damage.
+        # An app may cut an emoji in half, and half of one cannot be stored. Zeros would pass for damage.
         for name in ("text", "sender_name"):
             text = getattr(self, name).replace("\0", " ")
             object.__setattr__(self, name, text.encode(errors="replace").decode())

@@ -132,6 +132,9 @@ class PlannedTask:
     reason: str = ""  # why it was missed
     hidden: bool = False
     sheet: str = ""
+    # These are kept out of the text by which a sheet that comes again is recognised.
+    crew: str = field(default="", repr=False)
+    constraint: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,8 @@ def remainder(
     elif left < 1:
         left = math.ceil((activity.duration_days or _USUAL_DAYS) * (1 - standing.percent / 100))
     days, opening = _working_days(calendar, begin, left), max(first, today)
+    if standing.status == "in_progress" and standing.remaining:  # It may be waiting, and resume later.
+        days = days[-math.ceil(standing.remaining) :]
     ahead = [day for day in days if day >= opening] or _working_days(calendar, opening, 1)
     passed = 1 - len(ahead) / len(days) if days else 0
     return Remainder(standing.percent + (100 - standing.percent) * passed, tuple(ahead))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from engine.language.text import normalise
 from engine.matching.encoder import Encoder
@@ -17,11 +18,11 @@ from engine.progress.model import FieldTask
 from engine.suggesting.days import remainder, shared_out
 from engine.suggesting.model import COUNT, Suggestion, Wanted
 from engine.suggesting.own_words import work_in
-from engine.suggesting.placing import place_label
 from engine.suggesting.suggester import Suggester
 from engine.suggesting.window import Window
 
 _QUICK, _QUICK_EFFORT = ("inspect", "test", "survey", "pour", "deliver", "clean"), 0.15
+_AREAS = ("building", "level", "zone")
 _ONE_TRADE = 0.7  # the chance from which all of an activity's tasks are its trade's
 
 
@@ -53,11 +54,17 @@ def _code(activity: Activity, role: str) -> str:
 
 
 def _area(index: ScheduleIndex, activity: Activity) -> str:
-    return (
-        place_label(index, index.row_of[activity.key])
-        or _code(activity, "area")
-        or "".join(activity.wbs[-1:])
-    )
+    """Its code, or else its largest place in one spelling, so that "B3" and "Bldg 3" are one sheet."""
+    place = index.described[index.row_of[activity.key]].place
+    numbered = (f"{kind} {'/'.join(sorted(place[kind]))}".title() for kind in _AREAS if kind in place)
+    return _code(activity, "area") or next(numbered, "") or "".join(activity.wbs[:2][-1:])
+
+
+class _Task(NamedTuple):
+    text: str
+    days: tuple[date, ...]
+    suggestion: Suggestion | None = None
+    crew: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,16 +88,34 @@ class Drafter:
             for each, own in zip(activities, left, strict=True)
         ]
         for each, own, suggested in zip(wanted, left, self.suggester.suggest(wanted), strict=True):
-            yield [row for row in self._of_activity(each, own.days, suggested) if row.days]
+            tasks = self._as_planned(each.activity) or self._proposed(each, own.days, suggested)
+            yield [row for row in self._rows_of(each.activity, tasks) if row.days]
+
+    def _as_planned(self, activity: Activity) -> list[_Task]:
+        """Where people's newest sheet still has days ahead for the activity, their plan stands."""
+        rows = [
+            (mention.change, task, mention.row)
+            for task in self.ledger.linked.get(activity.key, ())
+            for mention in task.mentions
+            if mention.row and mention.row.days and not is_finished(task)
+        ]
+        newest, first = (
+            max((sheet for sheet, _, _ in rows), default=0),
+            max(self.window.today, self.window.days[0]),
+        )
+        tasks = [
+            _Task(task.text, tuple(day for day in row.days if day >= first), crew=row.crew)
+            for sheet, task, row in rows
+            if sheet == newest
+        ]
+        return sorted((each for each in tasks if each.days), key=lambda each: each.days[0])
 
     def _open_parts(self, activity: Activity) -> list[FieldTask]:
         """A task that is the whole activity is no step of it, and a repeated part counts once."""
         scopes = ((task, task.scope(activity.key)) for task in self.ledger.linked.get(activity.key, ()))
         return [task for task, scope in scopes if not (scope.whole or scope.same_as or is_finished(task))]
 
-    def _of_activity(
-        self, wanted: Wanted, days: Sequence[date], suggested: Sequence[Suggestion]
-    ) -> Iterator[DraftRow]:
+    def _proposed(self, wanted: Wanted, days: Sequence[date], suggested: Sequence[Suggestion]) -> list[_Task]:
         activity, linked = wanted.activity, self._open_parts(wanted.activity)
         orders = self.suggester.orders(wanted, [task.text for task in linked])
         tasks: list[tuple[float, str, Suggestion | None]] = [
@@ -98,22 +123,39 @@ class Drafter:
         ]
         tasks += [(order, task.text, None) for order, task in zip(orders, linked, strict=True)]
         tasks = sorted(tasks, key=lambda each: each[0]) or [(0, activity.name, None)]
-        efforts, trades = zip(*self._kinds(activity, [text for _, text, _ in tasks]), strict=True)
-        held = open_constraints(self.ledger.linked.get(activity.key, ()))
-        # A constraint on the activity as a whole holds up its first task.
-        texts = [text for _, text, _ in tasks]
+        shares = shared_out(
+            days, [effort for effort, _ in self._kinds(activity, [text for _, text, _ in tasks])]
+        )
+        return [
+            _Task(text, own, suggestion) for (_, text, suggestion), own in zip(tasks, shares, strict=True)
+        ]
+
+    def _rows_of(self, activity: Activity, tasks: Sequence[_Task]) -> Iterator[DraftRow]:
+        ledger, texts = self.ledger, [each.text for each in tasks]
+        before = (link.predecessor for link in activity.predecessors if link.kind == "FS")
+        unfinished = (
+            key
+            for key in before
+            if key in ledger.linked and ledger.position(key, date.max).values.percent < 100
+        )
+        held = [
+            each
+            for key in (activity.key, *unfinished)
+            for each in open_constraints(ledger.linked.get(key, ()))
+        ]
+        # A constraint on the activity as a whole, or on the work before it, holds up its first task.
         on = [each.task.text if each.task.text in texts else texts[0] for each in held]
-        for (_, text, suggestion), own, trade in zip(tasks, shared_out(days, efforts), trades, strict=True):
+        for task, (_, trade) in zip(tasks, self._kinds(activity, texts), strict=True):
             yield DraftRow(
                 activity,
-                text,
-                tuple(day for day in own if day <= self.window.days[-1]),
+                task.text,
+                tuple(day for day in task.days if day <= self.window.days[-1]),
                 _area(self.index, activity),
                 trade,
                 _code(activity, "trade"),
-                _code(activity, "crew"),
-                tuple(each for each, task in zip(held, on, strict=True) if task == text),
-                suggestion,
+                task.crew or _code(activity, "crew"),
+                tuple(each for each, text in zip(held, on, strict=True) if text == task.text),
+                task.suggestion,
             )
 
     def _kinds(self, activity: Activity, texts: Sequence[str]) -> Iterator[tuple[float, str]]:

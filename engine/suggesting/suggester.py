@@ -65,6 +65,8 @@ class Suggester:
 
     def _written(self, subjects: Sequence[Subject], draws: int) -> Iterator[list[Step]]:
         """GPT-2's lists compete with the nearest precedents as they stand."""
+        if not subjects:
+            return
         nearest = shipped_precedents().nearest(self._encoder, subjects, _VOTING)
         prompts = [
             prompt_for(self._gpt2.prompter, s, near[:IN_A_PROMPT])
@@ -97,7 +99,10 @@ class Suggester:
         )
 
         def remaining(offered: Sequence[Step]) -> list[Step]:
-            return [step for step in offered if step.span[1] > reached and not any(map(step.is_like, taken))]
+            def is_taken(step: Step) -> bool:
+                return any(step.is_like(each) or step.words <= each.words for each in taken)
+
+            return [step for step in offered if step.span[1] > reached and not is_taken(step)]
 
         def here(offered: Sequence[Step]) -> list[Step]:
             return without_theirs(

@@ -68,7 +68,7 @@ def _add_sheet(
     )
     sheet.set_column(first_day, last_day, _DAY_WIDTH)
     sheet.set_row(_HEADER, 42)
-    sheet.repeat_rows(_HEADER - 1, _HEADER)
+    sheet.repeat_rows(0, _HEADER)
     sheet.repeat_columns(0, 2)
     sheet.fit_to_pages(-(-len(days) // (7 * _WEEKS_A_PAGE)), 0)
     sheet.set_margins(0.4, 0.4, 0.5, 0.6)

@@ -41,3 +41,7 @@ def test_tasks_fill_the_days_in_order():
         flat = [day for share in shares for day in share]
         assert all(shares) and flat == sorted(flat) and set(flat) == set(days)
         assert len(flat) == max(len(days), len(shares))
+
+
+def test_work_that_waits_to_resume_gets_only_its_last_days():
+    assert left(-30, 10, status="in_progress", percent=80, remaining_days=2) == (80, [10, 11])

@@ -3,19 +3,22 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Literal
 
 from bot.conversation.display import short, title, warning_lines
-from bot.conversation.field import effects, reports, review
+from bot.conversation.field import constraints, effects, reports, review
 from bot.conversation.outcome import Job, Later, Outcome
 from bot.conversation.payloads import Undoable
 from bot.conversation.replies import Ask, Option, Reply
 from bot.conversation.turn import Turn
+from engine.language import vocabulary
+from engine.language.constraints import cause_key
 from engine.language.model import Report
 from engine.language.rows import read_row
+from engine.language.words import plain
 from engine.matching.model import Match, Query, queries_of
 from engine.plans.model import Lookahead, PlannedTask, ids_listed
 from engine.refusal import Refusal
@@ -85,6 +88,32 @@ def _known(turn: Turn, rows: Sequence[_Row]) -> dict[str, Task]:
     return known
 
 
+def _with_constraints(turn: Turn, rows: Sequence[_Row], known: Mapping[str, Task]) -> list[_Row]:
+    """A row's constraint opens one, unless the field has. One that a sheet opened ends with its cell."""
+    held = constraints.held_up(turn)
+    said = {cause_key(each.cause) for each in held if not each.mention.row}
+    opened = {each.task.id: each.cause for each in held if each.mention.row}
+
+    def changed(row: _Row) -> _Row:
+        cell, before = (
+            row.planned.constraint,
+            opened.get(known[row.identity].id, "") if row.identity in known else "",
+        )
+        # A draft prints who owes it, and by when, in brackets.
+        cause = (
+            re.sub(r"\s*\([^()]*\)", "", cell)
+            if re.search(r"[^\W\d]{3}", cell) and plain(cell) not in vocabulary.kind("no_constraint")
+            else ""
+        )
+        is_known = any(key and key <= cause_key(cause) for key in said)
+        facts = replace(
+            row.report.facts, blocked="" if is_known else cause, lifts=before if before != cause else ""
+        )
+        return replace(row, report=replace(row.report, facts=facts))
+
+    return list(map(changed, rows))
+
+
 def _lapsed(turn: Turn, rows: Sequence[_Row], known: dict[str, Task]) -> dict[str, Task]:
     """Vague rows with progress that follow no recent sheet: "Pour slab" may be the next slab."""
     mentions, lapsed = turn.store.progress.mentions(turn.project.id, [task.id for task in known.values()]), {}
@@ -106,7 +135,11 @@ def take(turn: Turn, upload: Upload, plan: Lookahead, remembered: str = "") -> O
     opened, project, store = turn.opened, turn.project.id, turn.store
     rows = _rows(turn, plan, queries_of(plan, opened.schedule))
     known = _known(turn, rows)
-    digest = hashlib.sha256(repr(plan.tasks).encode()).hexdigest()
+    rows = _with_constraints(turn, rows, known)
+    beside = "".join(
+        f"{each.row}{each.crew}|{each.constraint}" for each in plan.tasks if each.crew or each.constraint
+    )
+    digest = hashlib.sha256(f"{plan.tasks!r}{beside}".encode()).hexdigest()
     lapsed = {} if store.lookaheads.has(project, digest) else _lapsed(turn, rows, known)
     known = {key: task for key, task in known.items() if key not in lapsed}
     new = {row.identity: row for row in rows if row.identity not in known}

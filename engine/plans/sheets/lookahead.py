@@ -99,6 +99,8 @@ def _task(table: Table, marks: Marks, row: int, context: tuple[str, ...]) -> Pla
         actual_finish=table.day(row, "actual_finish"),
         unit=table.text(row, "unit"),
         reason=table.label(row, table.column("reason")),
+        crew=table.label(row, table.column("crew")),
+        constraint=table.label(row, table.column("constraint")),
         hidden=row in table.sheet.hidden_rows,
         sheet=table.sheet.name,
     )

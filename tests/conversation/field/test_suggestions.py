@@ -84,3 +84,36 @@ def test_a_draft_has_days_trades_and_constraints_and_splits_by_trade(empty_site)
     assert {sheet.page_setup.orientation for sheet in book} == {"landscape"}
     tasks = sum(sheet.max_row - 4 for sheet in book)
     assert f": {tasks} tasks.\n• {tasks} sure" in ada.attach(drafted.file.name, drafted.file.content).text
+
+
+def test_an_edited_draft_comes_back_as_it_was_left(empty_site):
+    def rows_of(file):
+        return list(load_workbook(BytesIO(file.content)).active.iter_rows(min_row=5, values_only=True))
+
+    def sent_back(book):
+        book.save(saved := BytesIO())
+        return ada.attach("plan.xlsx", saved.getvalue())
+
+    ada = empty_site.admin
+    ada.attach("Maple.csv", DATED)
+    book = load_workbook(BytesIO(ada.say("draft 3 weeks")[1].file.content))
+    sheet, last = book.active, book.active.max_row
+    sheet.cell(last, 5, "Ramirez x4"), sheet.cell(last, 6, "waiting on the crane"), sheet.cell(last, 26, "X")
+    sheet.delete_rows(6)
+    sent_back(book)
+    ada.one("accept")
+    again = rows_of(ada.say("draft 3 weeks")[1].file)
+    assert [row[2] for row in again] == [row[2] for row in sheet.iter_rows(min_row=5, values_only=True)]
+    assert (again[-1][4], again[-1][5], again[-1][25]) == ("Ramirez x4", "waiting on the crane", "X")
+    assert "crane" in ada.one("what's blocked?").text
+    sheet.cell(last - 1, 6).value = None
+    sent_back(book)
+    assert "crane" not in ada.one("what's blocked?").text
+
+
+def test_more_for_work_that_is_nearly_done_is_answered(empty_site):
+    ada = empty_site.admin
+    ada.attach("Maple.csv", DATED)
+    ada.say("A320 Drywall L3 99%")
+    ada.say("yes")
+    assert all("went wrong" not in ada.one(text).text for text in ("suggest A320", "more"))
