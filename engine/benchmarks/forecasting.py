@@ -1,5 +1,6 @@
 """Times the forecast: as it grows, and beside MPXJ's scheduler where that and JPype are installed."""
 
+import logging
 import shutil
 import statistics
 import timeit
@@ -52,6 +53,15 @@ def beside_mpxj(path: Path, schedule: Schedule) -> dict[str, float]:
     import_module("jpype").startJVM()
     projects = import_module("org.mpxj.reader").UniversalProjectReader().readAll(str(path))
     project = max(projects, key=lambda each: each.getTasks().size())
-    scheduler, start = import_module("org.mpxj.cpm").PrimaveraScheduler, project.getProjectProperties()
-    theirs = _milliseconds(lambda: scheduler().schedule(project, start.getPlannedStart()), warming=10)
+    mpxj = import_module("org.mpxj")
+    none = mpxj.Duration.getInstance(0, mpxj.TimeUnit.HOURS)
+    for task in project.getTasks():
+        if task.getDuration() is None:  # MPXJ needs one, even where only what remains counts.
+            task.setDuration(task.getRemainingDuration() or none)
+    cpm, start = import_module("org.mpxj.cpm"), project.getProjectProperties().getPlannedStart()
+    try:
+        theirs = _milliseconds(lambda: cpm.PrimaveraScheduler().schedule(project, start), warming=10)
+    except cpm.CpmException as error:
+        logging.getLogger(__name__).warning("MPXJ cannot schedule this file: %s", error)
+        return {"forecast_ms": ours}
     return {"forecast_ms": ours, "mpxj_forecast_ms": theirs, "share_of_mpxj": ours / theirs}

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 import uuid
 
 from aiohttp import WSMsgType, web
@@ -13,7 +14,7 @@ class Sockets:
         self.open = {}  # the transport of each socket
         self.deliveries = set()
         self._tickets = set()
-        self._acks = {}
+        self._acks, self.waits = {}, []  # the seconds that each acknowledgement took
         self._turn = asyncio.Lock()
 
     def ticket(self):
@@ -63,7 +64,9 @@ class Sockets:
                         await asyncio.sleep(0.02)
                     frame = {"type": kind, "envelope_id": envelope, "payload": body, "retry_attempt": attempt}
                     await next(reversed(self.open)).send_json(frame)
+                sent = time.monotonic()
                 await asyncio.wait_for(ack.wait(), self.ack_seconds)
+                self.waits.append(time.monotonic() - sent)
             except (TimeoutError, ConnectionError):
                 continue
             finally:

@@ -18,7 +18,7 @@ share_cores()
 from engine.matching.matcher import Matcher  # noqa: E402
 from engine.models.store import ModelStore  # noqa: E402
 from tests.proofs.jobsite import Job  # noqa: E402
-from tests.proofs.years import store_history  # noqa: E402
+from tests.proofs.years import in_order, store_history  # noqa: E402
 from tests.support.site import Site  # noqa: E402
 
 ROUNDS = 9
@@ -66,7 +66,7 @@ def main():
     with TemporaryDirectory() as young, TemporaryDirectory() as old, TemporaryDirectory() as cache:
         matcher = Matcher.load(ModelStore(cache=Path(cache)))
         job = Job("Job", options.activities)
-        cases = sorted((job.case() for _ in range(options.tasks)), key=lambda case: int(case[1][1:]))
+        cases = in_order(job, options.tasks)
         months = max(options.months // 10, 1)
         short = timings(Path(young), matcher, job, cases[-len(cases) * months // options.months :], months)
         long = timings(Path(old), matcher, job, cases, options.months)

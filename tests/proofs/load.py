@@ -11,6 +11,8 @@ import sys
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from random import Random
@@ -21,6 +23,7 @@ from tests.fakes.driver import Message, Person
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
 from tests.proofs.jobsite import Job, enrol, store_links, store_schedule
+from tests.proofs.years import in_order, store_history
 from tests.support.serving import Server
 
 VOICE = files("engine.speech").joinpath("sample.ogg").read_bytes()
@@ -67,6 +70,10 @@ class Load:
                     user(project, job, "field")[0] for _ in range(options.people // options.projects)
                 ]
             self.flooder, _ = user(project, job, "field")
+            job, project = Job("Old", options.activities), store.projects.add("Old", "UTC").id
+            self.walkers = [user(project, job, "field") for _ in range(6)]
+            store_history(store, project, self.walkers[0][1], job, in_order(job, 10_000), 24, date.today())
+            self.walkers = [walker for walker, _ in self.walkers]
             self.importer, _ = user(store.projects.add("Large", "UTC").id, Job("Large", 40_000), "planner")
 
     def ask(self, user, labels, send):
@@ -83,6 +90,18 @@ class Load:
         text = f"suggest {activity}" if kind == "suggestions" else PARAGRAPH
         person = user.person
         self.ask(user, [kind], lambda: person.send_voice(VOICE) if kind == "voice" else person.send(text))
+
+    def walk(self):
+        """Each goes through `update` on the job of two years, with a tap every two seconds."""
+        for user in self.walkers:
+            if not user.asked and (not user.heard or time.monotonic() > user.heard[-1].at + SECONDS_TO_READ):
+                step = user.heard[-1] if user.heard and "Done" in user.heard[-1].buttons else None
+                answer = (
+                    partial(user.person.press, step, "Done")
+                    if step
+                    else partial(user.person.send, "update all")
+                )
+                self.ask(user, ["steps of update"], answer)
 
     def free(self):
         return self.chance.choice([user for user in self.crew if not (user.asked or user.offer)])
@@ -111,7 +130,7 @@ class Load:
 
     def start_up(self, server, label):
         server.launch()
-        for user in {user.job.name: user for user in self.crew}.values():
+        for user in {user.job.name: user for user in (*self.crew, *self.walkers)}.values():
             self.task(user, [f"each project's first task, {label}"])
         self.settle()
 
@@ -147,6 +166,7 @@ class Load:
             if now >= next_slow:
                 self.slow_request(self.free(), next(slow))
                 next_slow += 10
+            self.walk()
             if now >= 60 * len(self.memory):
                 self.memory.append(megabytes(server, "VmRSS"))
             self.listen()
@@ -204,7 +224,10 @@ def main():
                 server.stop()
             load.start_up(server, "after a restart")
             load.idle()
-            figures = load.steady(server) | load.burst(options.burst)
+            slack.sockets.waits.clear()
+            figures = load.steady(server)
+            load.seconds["Slack's acknowledgements"] = list(slack.sockets.waits)
+            figures |= load.burst(options.burst)
             figures |= {"MB, each minute": load.memory, "MB, peak": megabytes(server, "VmHWM")}
         finally:
             server.kill()

@@ -28,6 +28,10 @@ def _report(store, project, person, chance, text, key, day):
         store.tasks.decide(store.changes.add(project, person, "link", text), task, links)
 
 
+def in_order(job, count):
+    return sorted((job.case() for _ in range(count)), key=lambda case: int(case[1][1:]))
+
+
 def store_history(store, project, person, job, cases, months, today):
     """`cases` are in the order of the work. The last month's reports still await the planner."""
     chance, schedule, file = Random(months), job.schedule, job.as_file()
