@@ -114,9 +114,12 @@ def in_the_tender():
         By("Noor", "weights H.2 1"),
     )
     yield from ("weights group mean", Send(f"{FILE_NAME}.txt", OTHER_BRIEF, "compare"), "compare")
-    yield from (f"/bids {'; '.join(NAMES)}", Press("yes"))
+
+
+def in_the_commission():
+    yield from (f"/bids {'; '.join(NAMES)}; rescaling 0", Press("yes"))
     scores = Send("bids.xlsx", lambda book: filled(book, lambda _: (0.5, "<b>&{0} @everyone")))
-    yield from (By("Mia", scores), By("Noor", scores), "project members", "project export")
+    yield from (By("Mia", scores), By("Noor", scores), By("Lea", scores), "project members", "project export")
 
 
 def in_ms_project():
@@ -129,15 +132,23 @@ def in_ms_project():
 def heard(tmp_path_factory, matcher, quickly):
     world = World(tmp_path_factory.mktemp("text"), matcher)
     world.play(By("Ada", f"project new {PROJECT}"))
-    for account, name, roles in zip(
-        ("Pat", "Mia", "Noor"), (PEOPLE[0], *PEOPLE), ("admin", *["committee"] * 2), strict=True
-    ):
-        [invitation] = world.play(By("Ada", f"invite {roles}"))
+
+    def join(account, name, role):
+        [invitation] = world.play(By("Ada", f"invite {role}"))
         world.play(CODE.search(invitation.text)[0], name=account, sender_name=name)
-    for step in (*on_site(), *in_the_tender(), *in_ms_project()):
-        with quickly():
-            world.play(step)
-        assert not world.refusals, [each.text for each in world.heard[-6:]]
+
+    def play(*steps):
+        for step in steps:
+            with quickly():
+                world.play(step)
+            assert not world.refusals, [each.text for each in world.heard[-6:]]
+
+    join("Pat", PEOPLE[0], "admin")
+    join("Mia", PEOPLE[0], "committee")
+    join("Noor", PEOPLE[1], "committee")
+    play(*on_site(), *in_the_tender())
+    join("Lea", "Lea", "committee")
+    play(*in_the_commission(), *in_ms_project())
     return world.heard
 
 
