@@ -1,4 +1,4 @@
-"""Opens the database, one connection for each thread."""
+"""Opens the database, with connections of its own for each thread."""
 
 import errno
 import sqlite3
@@ -48,12 +48,19 @@ def is_newer(applied: Iterable[str]) -> bool:
     return not known.issuperset(applied)
 
 
+class _Thread(threading.local):
+    """One connection cannot write. Switching a single one would have SQLite compile every query again."""
+
+    def __init__(self) -> None:
+        self.reading, self.connections = False, dict[bool, sqlite_utils.Database]()
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise OldSqlite(sqlite3.sqlite_version)
         self.path = path
-        self._local = threading.local()
+        self._thread = _Thread()
         if is_newer(migration.name for migration in migrations.applied(self._db)):
             raise NewerDatabase
         self._db.enable_wal()
@@ -63,21 +70,23 @@ class Database:
 
     @property
     def _db(self) -> sqlite_utils.Database:
-        if not hasattr(self._local, "db"):
-            connection = sqlite3.connect(self.path, timeout=30, isolation_level=None)
-            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
-            self._local.db = sqlite_utils.Database(connection, execute_plugins=False)
-        db: sqlite_utils.Database = self._local.db
-        return db
+        own = self._thread
+        if own.reading not in own.connections:
+            connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, cached_statements=256)
+            connection.executescript(
+                f"PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA query_only = {own.reading:d}"
+            )
+            own.connections[own.reading] = sqlite_utils.Database(connection, execute_plugins=False)
+        return own.connections[own.reading]
 
     def checkpoint(self) -> None:
         """Moves the log's changes into the database's own file, as far as readers allow."""
         self._db.execute("PRAGMA wal_checkpoint")
 
     def close(self) -> None:
-        """Closes only this thread's connection."""
-        self._db.close()
-        del self._local.db
+        """Closes only this thread's connections."""
+        while self._thread.connections:
+            self._thread.connections.popitem()[1].close()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -110,12 +119,11 @@ class Database:
 
     @contextmanager
     def _query_only(self, only: bool) -> Iterator[None]:
-        before = self.value("PRAGMA query_only")
-        self.run(f"PRAGMA query_only = {only:d}")
+        before, self._thread.reading = self._thread.reading, only
         try:
             yield
         finally:
-            self.run(f"PRAGMA query_only = {before}")
+            self._thread.reading = before
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         return self._db.execute(sql, values).fetchall()

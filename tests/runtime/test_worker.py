@@ -1,6 +1,7 @@
 """What keeps one message quick: batching, flood limits, and queries that ignore other projects' history."""
 
 from collections import defaultdict
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import given
@@ -109,7 +110,9 @@ def add_history(site, project, count):
 def database_steps(site, level):
     """SQLite's instructions, in hundreds, for a morning's messages. Unlike seconds, they repeat exactly."""
     steps = []
-    site.store.tasks._db._db.conn.set_progress_handler(lambda: steps.append(1), 100)
+    for connection in (nullcontext(), site.store.reading()):
+        with connection:
+            site.store.tasks._db._db.conn.set_progress_handler(lambda: steps.append(1), 100)
     site.admin.press(site.admin.offered(f"hang drywall level {level} 50%"), "1")
     for text in ("no, 60%", "links", "review", "progress", "what is late?", "update", "approve all", "undo"):
         assert "went wrong" not in site.admin.say(text)[0].text
