@@ -21,8 +21,10 @@ _KINDS: tuple[RelationKind, ...] = ("FS", "FS", "SS", "FF")
 _DEPTH = 100  # activities that follow each other
 
 
-def _milliseconds(work: Callable[[], object], warming: int = 1) -> float:
-    return 1000 * statistics.median(timeit.repeat(work, number=1, repeat=warming + 7)[warming:])
+def _milliseconds(
+    work: Callable[[], object], warming: int = 1, before: Callable[[], None] = lambda: None
+) -> float:
+    return 1000 * statistics.median(timeit.repeat(work, before, number=1, repeat=warming + 7)[warming:])
 
 
 def _random_network(size: int) -> Network:
@@ -53,14 +55,16 @@ def beside_mpxj(path: Path, schedule: Schedule) -> dict[str, float]:
     import_module("jpype").startJVM()
     projects = import_module("org.mpxj.reader").UniversalProjectReader().readAll(str(path))
     project = max(projects, key=lambda each: each.getTasks().size())
-    mpxj = import_module("org.mpxj")
-    none = mpxj.Duration.getInstance(0, mpxj.TimeUnit.HOURS)
-    for task in project.getTasks():
-        if task.getDuration() is None:  # MPXJ needs one, even where only what remains counts.
-            task.setDuration(task.getRemainingDuration() or none)
+    durations = [(task, task.getDuration()) for task in project.getTasks()]
+
+    def put_back() -> None:
+        """MPXJ's own run empties some."""
+        for task, duration in durations:
+            task.setDuration(duration)
+
     cpm, start = import_module("org.mpxj.cpm"), project.getProjectProperties().getPlannedStart()
     try:
-        theirs = _milliseconds(lambda: cpm.PrimaveraScheduler().schedule(project, start), warming=10)
+        theirs = _milliseconds(lambda: cpm.PrimaveraScheduler().schedule(project, start), 10, put_back)
     except cpm.CpmException as error:
         logging.getLogger(__name__).warning("MPXJ cannot schedule this file: %s", error)
         return {"forecast_ms": ours}
