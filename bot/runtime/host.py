@@ -13,6 +13,9 @@ def share_cores() -> None:
 
     # Several threads call torch at once, and its teams wait for each other if they outnumber the cores.
     os.environ.setdefault("OMP_NUM_THREADS", str(max(cpu_count() // 2, 1)))
+    # Each thread would keep a thousand prepared products, one for each size of batch.
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
     # A match lets go of the interpreter hundreds of times, and a job would keep it for 5 ms each time.
     sys.setswitchinterval(0.0002)
     # A full collection stops every thread, and an import would set off dozens.

@@ -36,7 +36,9 @@ def judged(store: Store, judge: Judge, project: int, links: Sequence[Link]) -> l
         (Link(twins[key], text, context), share)
         for key, text, context, share in store.scopes.choices(project, twins)
     ]
-    return _with_repeats(judge, links, judge.scopes(links, choices), _parts(store, project, activities))
+    parts = _parts(store, project, activities)
+    judge.read_ahead(links, parts)
+    return _with_repeats(judge, links, judge.scopes(links, choices), parts)
 
 
 def _with_repeats(judge: Judge, links: Sequence[Link], scopes: Sequence[Scope], parts: Parts) -> list[Scope]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 
 from rapidfuzz import process
@@ -16,6 +17,7 @@ Place = Mapping[str, frozenset[str]]  # a kind, such as "level", and its values
 LOOSE = "loose"  # numbers and letters that do not say what they count: "Fit-out 12", "B1 CD"
 _KINDS = known.THING_KINDS | known.PURE_KINDS
 _LONGEST_RANGE = 120
+_LONGEST_REMEMBERED = 500  # characters
 _LOOK_BACK = 40  # characters, so that time grows no faster than the text
 
 _UNIT = (
@@ -172,6 +174,9 @@ class Gazetteer:
         return type(self)(self.kinds, {kind: frozenset(found) for kind, found in values.items()})
 
     def locate(self, text: str) -> Located:
+        return _remembered(self, text) if len(text) <= _LONGEST_REMEMBERED else self._locate(text)
+
+    def _locate(self, text: str) -> Located:
         scan = _Scan(text)
         self._read_kinds(scan, prefixes=True)
         for level, pattern in _NAMED_LEVELS.items():
@@ -287,3 +292,7 @@ class Gazetteer:
 _DEFAULT_PREFIXES = {"l": "level", "lv": "level", "z": "zone"}
 _MISSPELT = ("level", "floor", "building", "basement", "sector", "abutment", "edificio")
 _NOT_MISSPELT = ("lever", "bevel", "flood", "flour", "casement", "vector")
+
+
+# One task is read several times for each of its candidates.
+_remembered = lru_cache(4_096)(Gazetteer._locate)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Self, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -48,6 +49,8 @@ class Encoder:
     labels: dict[str, list[str]]  # each head's classes
     name: str  # changes with the weights, for caches
     _remembered: dict[str, Floats] = field(default_factory=dict)
+    # The vectors of each open schedule's names and words, for as long as its index lives.
+    lent: WeakKeyDictionary[object, dict[str, Floats]] = field(default_factory=WeakKeyDictionary)
 
     @classmethod
     def load(cls, store: ModelStore, adapter: Adapter | None = None) -> Self:
@@ -66,11 +69,18 @@ class Encoder:
         """The field uses the same few thousand words, and a task is read again once it is confirmed."""
         found = {text: vector for text in texts if (vector := self._remembered.get(text)) is not None}
         new = [text for text in dict.fromkeys(texts) if text not in found]
+        for table in self._tables() if new else ():
+            found |= {text: table[text] for text in new if text in table}
+        new = [text for text in new if text not in found]
         found |= zip(new, self.embed(new), strict=True)
         if len(self._remembered) > _REMEMBERED:
             self._remembered.clear()
-        self._remembered.update(found)
+        self._remembered.update((text, found[text]) for text in new)
         return found
+
+    def _tables(self) -> list[dict[str, Floats]]:
+        """Another thread may be adding one."""
+        return [self.lent.get(owner, {}) for each in self.lent.keyrefs() if (owner := each())]
 
     def tag(self, head: str, vectors: Floats, scale: float = SCALE) -> Floats:
         return cast(Floats, softmax(scale * vectors @ self.heads[head].T, axis=-1))

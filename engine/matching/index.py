@@ -99,6 +99,13 @@ class ScheduleIndex:
         parts = np.split(vectors, np.cumsum([len(self.names), len(self.works)]))
         self.name_vectors, self.work_vectors, self.word_vectors = parts
         self.word_vectors[0] = 0
+        encoder.lent[self] = dict(
+            zip(
+                [*self.names, *self.words.words[1:]],
+                [*self.name_vectors, *self.word_vectors[1:]],
+                strict=True,
+            )
+        )
         other_cache = cache and cache.with_suffix(".multilingual.safetensors")
         self.multilingual_vectors = embed_cached(
             judges.multilingual, self.works, other_cache, _between(0.5, 1, on_progress)

@@ -111,6 +111,7 @@ class Matcher:
             known = self._read.setdefault(index, {})
             new = [(each.text, each.context) for each in newer if (each.text, each.context) not in known]
             known.update(zip(new, read_tasks(new, index, self.encoder, self._file(cache)), strict=True))
+            self.encoder.lent[index].update((known[each].sentence, known[each].vector) for each in new)
             memory = memory.with_newer(
                 [(known[e.text, e.context], index.row_of.get(e.key or "")) for e in newer]
             )

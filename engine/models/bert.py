@@ -87,7 +87,12 @@ class Bert(nn.Module):
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        return cls(load_file(folder / "model.safetensors"), json.loads((folder / "config.json").read_bytes()))
+        """Only the table of words stays mapped from the file, so its unused rows take no memory."""
+        file, words = folder / "model.safetensors", "embeddings.word_embeddings.weight"
+        tensors = {name: each.clone() for name, each in load_file(file).items() if name != words}
+        return cls(
+            tensors | {words: load_file(file)[words]}, json.loads((folder / "config.json").read_bytes())
+        )
 
     @property
     def device(self) -> torch.device:

@@ -9,12 +9,13 @@ from torch import nn
 from engine.models.bert import Layers
 
 _WORTH_IT = 0.7  # of fp32's time
+_USUAL_TOKENS = 64  # in one call
 
 
 @cache
 def fastest(device: torch.device) -> torch.dtype:
     """Timed on this host, with one layer's product for a few messages."""
-    if device.type != "cpu":
+    if device.type != "cpu" or not torch.backends.mkldnn.is_available():
         return torch.float32
 
     def seconds(dtype: torch.dtype) -> float:
@@ -33,6 +34,19 @@ class _Packed(nn.Module):
 
     def forward(self, given: torch.Tensor) -> torch.Tensor:
         return torch.as_tensor(torch.ops.quantized.linear_dynamic_fp16(given, self._packed))
+
+
+class _Blocked(nn.Module):
+    """A linear layer in bf16. A plain one lays out its weights for the CPU anew at every call."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _USUAL_TOKENS)
+        self._bias = layer.bias.detach()
+
+    def forward(self, given: torch.Tensor) -> torch.Tensor:
+        product = torch.ops.mkldnn._linear_pointwise(given, self._weight, self._bias, "none", [], "")
+        return torch.as_tensor(product)
 
 
 class Half(nn.Module):
@@ -58,11 +72,15 @@ def halve(model: nn.Module) -> None:
                 model.set_submodule(
                     name, halved(layer.get_parameter("weight").T, layer.get_parameter("bias"))
                 )
+        for kept in model.parameters():  # Otherwise they keep the whole file of weights in memory.
+            kept.data = kept.data.clone()
 
 
 def lower(layers: Layers) -> None:
     """Puts a BERT's layers in bf16, or else halves them."""
     if fastest(next(layers.parameters()).device) == torch.bfloat16:
-        layers.bfloat16()
+        for name, layer in list(layers.bfloat16().named_modules()):
+            if isinstance(layer, nn.Linear):
+                layers.set_submodule(name, _Blocked(layer))
     else:
         halve(layers)

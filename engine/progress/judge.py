@@ -59,6 +59,11 @@ class Judge:
             scopes.append(scope)
         return scopes
 
+    def read_ahead(self, links: Sequence[Link], earlier: Mapping[str, Mapping[Link, Scope]]) -> None:
+        """Has the encoder read in one call what judging these will need. `earlier` is by activity."""
+        others = [words for link in links for words in self._at_its_spot(link, earlier[link.activity.key])]
+        self.model.read_ahead(map(self._words, links), others)
+
     def _words(self, link: Link) -> str:
         return self.twins.of_task(link.text, link.context, link.activity)
 
@@ -72,15 +77,18 @@ class Judge:
             return Scope(True, share, certain=True)
         return Scope(reading.whole + _prior(link) >= 0, share)
 
-    def repeating(self, link: Link, scope: Scope, earlier: Mapping[Link, Scope]) -> Scope:
-        """The scope, naming the `earlier` part of its activity that is the same work, if there is one."""
+    def _at_its_spot(self, link: Link, earlier: Mapping[Link, Scope]) -> dict[str, int]:
+        """The words of each other part at the same place, and the first task that was that work."""
         spot = self.twins.spot(link.text, link.context, link.activity)
-        others = {
+        return {
             self._words(other): theirs.same_as or other.task
             for other, theirs in earlier.items()
             if other.task != link.task and self.twins.spot(other.text, other.context, other.activity) == spot
         }
-        if not others:
+
+    def repeating(self, link: Link, scope: Scope, earlier: Mapping[Link, Scope]) -> Scope:
+        """The scope, naming the `earlier` part of its activity that is the same work, if there is one."""
+        if not (others := self._at_its_spot(link, earlier)):
             return scope
         words = self._words(link)
         if alike := [task for other, task in others.items() if stems(other) == stems(words)]:

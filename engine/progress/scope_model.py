@@ -1,6 +1,6 @@
 """A linear model of what is left over when a task's words are aligned with an activity's."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -139,6 +139,10 @@ class ScopeModel:
     def load(cls, encoder: Encoder, lumps: Lumps, stored: bytes | None = None) -> Self:
         arrays = load(stored or (SHIPPED / "scope.safetensors").read_bytes())
         return cls(encoder, lumps, np.column_stack([arrays[name] for name in OUTPUTS]).astype(np.float32))
+
+    def read_ahead(self, tasks: Iterable[str], others: Iterable[str]) -> None:
+        """The tasks are read word by word too."""
+        self.encoder.embed_remembered([*others, *(text for task in tasks for text in (task, *_words(task)))])
 
     def read(self, pairs: Sequence[Pair]) -> list[Reading]:
         if not pairs:
