@@ -15,8 +15,7 @@ from storage.migrations import migrations
 
 StorageError = sqlite3.DatabaseError
 _PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-
-
+_PATIENCE = 30  # seconds to wait for the write lock
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 
 
@@ -60,7 +59,7 @@ class Database:
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise OldSqlite(sqlite3.sqlite_version)
         self.path = path
-        self._thread = _Thread()
+        self._thread, self._writing = _Thread(), threading.RLock()
         if is_newer(migration.name for migration in migrations.applied(self._db)):
             raise NewerDatabase
         self._db.enable_wal()
@@ -72,7 +71,9 @@ class Database:
     def _db(self) -> sqlite_utils.Database:
         own = self._thread
         if own.reading not in own.connections:
-            connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, cached_statements=256)
+            connection = sqlite3.connect(
+                self.path, timeout=_PATIENCE, isolation_level=None, cached_statements=256
+            )
             connection.executescript(
                 f"PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA query_only = {own.reading:d}"
             )
@@ -91,7 +92,7 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Takes the write lock at once, so what is read inside still holds at the commit."""
-        with self._query_only(False):
+        with self._query_only(False), self._turn_to_write():
             self._db.execute("BEGIN IMMEDIATE")
             try:
                 yield
@@ -99,6 +100,16 @@ class Database:
             except BaseException:
                 self._db.rollback()
                 raise
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """SQLite has a waiting thread sleep and try again, and it can miss every gap between two others."""
+        is_held = self._writing.acquire(timeout=_PATIENCE)
+        try:
+            yield
+        finally:
+            if is_held:
+                self._writing.release()
 
     def in_transaction(self) -> bool:
         return bool(self._db.conn.in_transaction)

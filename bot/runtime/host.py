@@ -6,6 +6,8 @@ import os
 import platform
 import sys
 
+from bot.runtime.right_of_way import give_way_from_now_on
+
 
 def share_cores() -> None:
     """Before torch is imported."""
@@ -23,9 +25,10 @@ def share_cores() -> None:
 
 
 def lower_priority(steps: int) -> None:
-    """Lowers the calling thread's priority, on Linux, where a thread has one of its own."""
-    if sys.platform == "linux":
+    """Lowers the calling thread's priority."""
+    if sys.platform == "linux":  # where a thread has one of its own
         os.nice(steps)
+    give_way_from_now_on()
 
 
 def return_memory() -> None:

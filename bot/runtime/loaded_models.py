@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from bot.runtime.right_of_way import give_way_between_layers
 from engine.grid.model import Criterion
 from engine.models.store import ModelStore
 
@@ -31,6 +32,7 @@ class LoadedModels:
         if not self.has(name):
             with self._loading:
                 self._models[name] = self._models.get(name) or load()
+                give_way_between_layers()
         return cast(T, self._models[name])
 
     def has(self, name: str) -> bool:

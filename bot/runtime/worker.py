@@ -15,6 +15,7 @@ from bot.messages import INCOMING, Incoming
 from bot.runtime.floods import MOST_UNDELIVERED, MOST_WAITING
 from bot.runtime.host import lower_priority, return_memory
 from bot.runtime.lanes import Lanes
+from bot.runtime.right_of_way import right_of_way
 from engine.refusal import Refusal
 from storage.database import StorageError, may_pass
 from storage.inbox import EVENTS_LAST, Received
@@ -52,7 +53,8 @@ class Worker:
         is_file = message.attachment is not None and message.attachment.kind != "other"
         fetch = is_file and self._store.people.by_account(message.platform, message.sender) is not None
         stored = INCOMING.dump_json(message).decode()
-        self._store.inbox.add(place, message.event, stored, fetch, message.message, message.text)
+        with self._store.transaction():
+            self._store.inbox.add(place, message.event, stored, fetch, message.message, message.text)
         return self.wake()
 
     def fetched(self, received: int, name: str, content: bytes) -> None:
@@ -69,13 +71,14 @@ class Worker:
             still_open = dict(self._store.erasure.open_messages())
             self._waiting = {number: each for number, each in self._waiting.items() if number in still_open}
         fresh = [each for each in ready if not each.crashes and each.id not in self._waiting]
-        if len(fresh) > 1:
-            with self._store.inbox.in_hand(fresh):
-                self.conversation.read_ahead(fresh)
-        for received in ready:
-            if not self._stopping:
-                self._advance(received)
-                self.wake()
+        with right_of_way(len(ready) > 1):
+            if len(fresh) > 1:
+                with self._store.inbox.in_hand(fresh):
+                    self.conversation.read_ahead(fresh)
+            for received in ready:
+                if not self._stopping:
+                    self._advance(received)
+                    self.wake()
         return bool(ready)
 
     def _advance(self, received: Received) -> None:

@@ -12,6 +12,7 @@ from bot.runtime import scoping, stored_schedules
 from bot.runtime.known_links import KnownLinks
 from bot.runtime.ledgers import Ledgers
 from bot.runtime.loaded_models import LoadedModels
+from bot.runtime.unanswered import Unanswered
 from engine.forecast.basis import Basis
 from engine.forecast.projection import Projection
 from engine.grid.model import Criterion
@@ -50,6 +51,7 @@ class OpenSchedule:
     lock: threading.Lock = field(default_factory=threading.Lock)
     basis: Basis | Refusal | None = None  # of its forecasts, or why there is none
     projection: Projection | None = None  # the last that was worked out from the field's reports
+    unanswered: Unanswered = field(default_factory=Unanswered)
 
     @cached_property
     def by_key(self) -> dict[str, Activity]:

@@ -30,6 +30,7 @@ class _Packed(nn.Module):
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         super().__init__()
+        bias = None if bias is None else bias.detach().clone()  # or it keeps its whole file in memory
         self._packed = torch.ops.quantized.linear_prepack_fp16(weight.contiguous(), bias)
 
     def forward(self, given: torch.Tensor) -> torch.Tensor:

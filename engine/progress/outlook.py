@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Container, Iterable
 from datetime import date, timedelta
 from functools import cache, cached_property
 
@@ -141,7 +142,7 @@ class Outlook:
     def last_word(self, activity: Activity) -> Mention | None:
         return max(self.ledger.mentions(activity.key), key=lambda mention: mention.id, default=None)
 
-    def unanswered(self, since: date) -> list[Activity]:
+    def unanswered(self, since: date, among: Container[str] | None = None) -> list[Activity]:
         """Field work that is under way or due to have begun, with no news from that day on.
 
         Work that is to run for weeks yet is asked about once a week.
@@ -157,5 +158,10 @@ class Outlook:
         def is_due(activity: Activity) -> bool:
             return self.has_begun(activity) or (self.expected(activity).start or date.max) <= self.today
 
-        waiting = (a for a in self.layout.field_work if is_due(a) and not self.is_done(a) and not heard_of(a))
-        return sorted(waiting, key=lambda each: by_urgency(self.expected(each)))
+        asked = (each for each in self.layout.field_work if among is None or each.key in among)
+        return self.most_urgent_first(
+            a for a in asked if is_due(a) and not self.is_done(a) and not heard_of(a)
+        )
+
+    def most_urgent_first(self, activities: Iterable[Activity]) -> list[Activity]:
+        return sorted(activities, key=lambda each: by_urgency(self.expected(each)))

@@ -14,6 +14,7 @@ from PIL import Image
 from bot.messages import Attachment
 from bot.runtime import clock
 from bot.runtime.floods import Allowance
+from bot.runtime.unanswered import Unanswered
 from tests.plans.samples import task, xer
 from tests.support.hospital import BRIEF, OBJECTIVES
 from tests.support.site import Site
@@ -171,6 +172,8 @@ class World:
         copy.backup(self._db)
         self.site.workshop.links.forget(MAPLE)
         self.site.workshop._open, self.heard, self.refusals = opened.copy(), list(heard), []
+        for each in opened.values():
+            each.unanswered = Unanswered()
 
     def enter(self, scene=(), chat=None):
         """Each scene is played once, and copied after that."""

@@ -8,6 +8,7 @@ import pytest
 
 from bot.runtime.known_links import KnownLinks
 from bot.runtime.ledgers import Ledgers
+from bot.runtime.unanswered import Unanswered
 from engine.language.model import Facts
 from engine.plans.model import Activity, ReadOptions, Schedule
 from engine.progress.leftovers import SHOWN, idle, just_after, leftovers
@@ -47,6 +48,7 @@ class Job:
         version = self.store.schedules.add(self.change("schedule"), upload, ReadOptions(), schedule)
         self.ledgers = Ledgers(self.store, self.project, schedule, version)
         self.ledgers.rebuild()
+        self.unanswered = Unanswered()
 
     def report(self):
         day, task = self.today - timedelta(self.chance.choice((0, 0, 9))), self.chance.choice(self.tasks)
@@ -141,6 +143,9 @@ def test_the_tallies_agree_with_the_whole_history(tmp_path, seed):
         unread += len(whole.tasks) - len(current.tasks)
         waiting = [t.id for t in whole.tasks if t.keys is None or set(t.keys) - whole.activities.keys()]
         assert [task.id for task in job.ledgers.to_review()] == waiting
+        assert job.unanswered.of(job.ledgers, job.today, None) == Outlook(whole, job.today).unanswered(
+            job.today
+        )
         assert known.of(job.project) == KnownLinks(store).of(job.project)
     job.ledgers.catch_up()
     assert set(store.tallies.telling(job.project, date.min)) == set(tallies_of(job.ledgers.whole()))

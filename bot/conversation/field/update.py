@@ -19,7 +19,7 @@ from engine.language.model import Facts, Report
 from engine.language.words import means, plain, spellings
 from engine.plans.model import Activity
 from engine.progress.model import WHOLE, Scope
-from engine.progress.outlook import Outlook, layout_of
+from engine.progress.outlook import layout_of
 from engine.refusal import Refusal
 from storage.questions import Question
 from storage.tasks import Task
@@ -69,31 +69,31 @@ def update(turn: Turn, argument: str) -> Outcome:
     return Later("forecasting", lambda: begin(turn, scope) or turn.reply("walk.nothing"))
 
 
-def _waiting(turn: Turn, outlook: Outlook, scope: str) -> list[Activity]:
-    waiting = outlook.unanswered(turn.today)
+def _waiting(turn: Turn, scope: str) -> list[Activity]:
+    waiting = turn.opened.unanswered.of(turn.ledgers, turn.today, turn.opened.projection)
     if scope == _MINE:
         linked = turn.ledgers.part([each.key for each in waiting]).linked
         said = {
             key for key in linked if any(m.by == turn.person.name for t in linked[key] for m in t.mentions)
         }
     else:
-        said = {each.key for each in outlook.layout.named("" if scope == _ALL else scope)}
+        said = {each.key for each in layout_of(turn.opened.schedule).named("" if scope == _ALL else scope)}
     return [each for each in waiting if each.key in said]
 
 
 def begin(turn: Turn, scope: str, for_all: bool = False) -> Reply | None:
     """The first activity, or the areas to choose from. In a group each person chooses their own."""
-    outlook = forecasts.fresh_outlook(turn)
-    waiting = _waiting(turn, outlook, scope)
+    forecasts.fresh_outlook(turn)
+    waiting = _waiting(turn, scope)
     if not waiting:
         return None
     if for_all or (not scope and len(waiting) > _AT_ONCE):
-        return _choices(turn, outlook, scope, "area")
-    return _ask(turn, scope, [], outlook=outlook)
+        return _choices(turn, scope, "area")
+    return _ask(turn, scope, [])
 
 
-def _choices(turn: Turn, outlook: Outlook, scope: str, by: str) -> Reply:
-    layout, waiting = outlook.layout, _waiting(turn, outlook, scope)
+def _choices(turn: Turn, scope: str, by: str) -> Reply:
+    layout, waiting = layout_of(turn.opened.schedule), _waiting(turn, scope)
     groups = Counter(filter(None, map(layout.area if by == "area" else layout.responsible, waiting)))
     counts = dict(groups.most_common(_CHOICES)) if not scope else {}
     buttons = (Option(n, f"{short(name, 36)} ({counts[name]})") for n, name in enumerate(counts, 1))
@@ -113,31 +113,24 @@ def answer_scope(
     if isinstance(answer, int):
         scope = question.data.names[answer - 1]
     elif answer.startswith("by_"):
-        return _choices(turn, forecasts.last_outlook(turn), "", answer.removeprefix("by_"))
+        return _choices(turn, "", answer.removeprefix("by_"))
     else:
         scope = _MINE if answer == _MINE else question.data.scope or _ALL
     return Later("forecasting", lambda: begin(turn, scope) or turn.reply("walk.nothing"))
 
 
-def _ask(
-    turn: Turn,
-    scope: str,
-    skipped: list[str],
-    lead: str = "",
-    repeated: bool = False,
-    outlook: Outlook | None = None,
-) -> Reply:
-    outlook = outlook or forecasts.last_outlook(turn)
-    waiting = [each for each in _waiting(turn, outlook, scope) if each.key not in skipped]
+def _ask(turn: Turn, scope: str, skipped: list[str], lead: str = "", repeated: bool = False) -> Reply:
+    waiting = [each for each in _waiting(turn, scope) if each.key not in skipped]
     if not waiting:
         return Reply(f"{lead}\n{turn.say('walk.finished')}".strip())
     activity = waiting[0]
+    outlook = forecasts.last_outlook(turn, turn.ledgers.part([activity.key]))
     now = outlook.position(activity).values.percent
     steps = [each for each in (10, 25, 50, 75, 90, 95) if each > now][:4]
     about = [
         path(activity),
         questions.state(turn, outlook, activity),
-        *questions.news(turn, Outlook(turn.ledgers.part([activity.key]), turn.today), activity),
+        *questions.news(turn, outlook, activity),
     ]
     lines = [lead, ""] if lead else []
     lines.append(turn.say("walk.step", activity=title(activity), count=len(waiting)))
@@ -162,7 +155,7 @@ def under_way(turn: Turn) -> Question[Step] | None:
 
 def _is_next(turn: Turn, step: Step) -> bool:
     """An undo brings an earlier activity back."""
-    waiting = _waiting(turn, forecasts.last_outlook(turn), step.scope)
+    waiting = _waiting(turn, step.scope)
     return next((each.key for each in waiting if each.key not in step.skipped), step.key) == step.key
 
 
@@ -225,6 +218,7 @@ def answer(turn: Turn, question: Question[Step], answer: StepAnswer) -> Outcome:
         Report("", Facts(blocked=said), turn.today) if answer == "blocked" else read_status(turn, str(answer))
     )
     assert report
+    _waiting(turn, _ALL)  # so that the transaction has only its own change to take in
 
     def change() -> Reply:
         reports.note(turn, task := own_task(turn, activity), said, report)
