@@ -12,9 +12,13 @@ from bot.runtime.right_of_way import give_way_from_now_on
 def share_cores() -> None:
     """Before torch is imported."""
     from joblib import cpu_count  # which, unlike os, knows a container's share
+    from threadpoolctl import threadpool_limits
 
     # Several threads call torch at once, and its teams wait for each other if they outnumber the cores.
     os.environ.setdefault("OMP_NUM_THREADS", str(max(cpu_count() // 2, 1)))
+    # NumPy has started a team already, which would spin on another core after each small product.
+    threadpool_limits(1, "blas")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     # Each thread would keep a thousand prepared products, one for each size of batch.
     os.environ.setdefault("LRU_CACHE_CAPACITY", "64")
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")

@@ -62,7 +62,7 @@ class Judge:
     def read_ahead(self, links: Sequence[Link], earlier: Mapping[str, Mapping[Link, Scope]]) -> None:
         """Has the encoder read in one call what judging these will need. `earlier` is by activity."""
         others = [words for link in links for words in self._at_its_spot(link, earlier[link.activity.key])]
-        self.model.read_ahead(map(self._words, links), others)
+        self.model.read_ahead([*map(self._words, links), *others])
 
     def _words(self, link: Link) -> str:
         return self.twins.of_task(link.text, link.context, link.activity)

@@ -140,9 +140,8 @@ class ScopeModel:
         arrays = load(stored or (SHIPPED / "scope.safetensors").read_bytes())
         return cls(encoder, lumps, np.column_stack([arrays[name] for name in OUTPUTS]).astype(np.float32))
 
-    def read_ahead(self, tasks: Iterable[str], others: Iterable[str]) -> None:
-        """The tasks are read word by word too."""
-        self.encoder.embed_remembered([*others, *(text for task in tasks for text in (task, *_words(task)))])
+    def read_ahead(self, tasks: Iterable[str]) -> None:
+        self.encoder.embed_remembered([text for task in tasks for text in (task, *_words(task))])
 
     def read(self, pairs: Sequence[Pair]) -> list[Reading]:
         if not pairs:
