@@ -30,6 +30,14 @@ ANSWERS = {
         "weights": "H.2",
         "bids": "Quercia",
     },
+    "0.3.0": {
+        "project Maple": "Maple",
+        "links corridor": "A420 Drywall L4",
+        "constraints": "waiting on track, Acme",
+        "export links": "approved changes: 2",
+        "grid v1": "H.1 Infection",
+        "bids": "Quercia",
+    },
 }
 
 
