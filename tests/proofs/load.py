@@ -9,7 +9,7 @@ import json
 import re
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -139,7 +139,7 @@ class Load:
             self.task(self.free(), ["baseline: one task at a time"])
             self.settle()
 
-    def steady(self, server):
+    def steady(self, server, acknowledgements):
         """Tasks arrive at random. An import, a training and a flood start along the way."""
         length, start = self.options.seconds, time.monotonic()
         large = self.importer.job.as_file()
@@ -154,6 +154,8 @@ class Load:
         while (now := time.monotonic() - start) < length:
             if events and now > events[0][0] * length:
                 _, name, user, answers, begin = events.pop(0)
+                if name == "a flood":
+                    self.seconds["Slack's acknowledgements before the flood"] = list(acknowledgements)
                 begin(user.person)
                 running.append((name, user, answers, now))
             for name, user, answers, began in list(running):
@@ -175,19 +177,18 @@ class Load:
         return lasted | {"flood answered so far": f"{len(self.flooder.heard)} of {len(flood)}"}
 
     def burst(self, count):
-        """Each task bears a number, to be found again in an answer."""
+        """Each task bears a number, so that none is known already."""
         users = list(itertools.islice(itertools.cycle(self.crew), count))
         texts = [self.chance.choice(user.job.schedule.activities).name[:50] for user in users]
         start = time.monotonic()
         for number, (user, text) in enumerate(zip(users, texts, strict=True)):
             user.person.send(f"working on {text} ref{number}x 10%")
-        missing = set(range(count))
+        missing = Counter(user.person.name for user in users)
         while missing and time.monotonic() < start + count / 3:
-            heard = [message.text for user in self.crew for message in user.hear()]
-            missing -= {int(number) for text in heard for number in re.findall(r"ref(\d+)x", text)}
+            missing -= Counter(user.person.name for user in self.crew for _ in user.hear())
             time.sleep(0.1)
         seconds = time.monotonic() - start
-        return {"burst": {"sent": count, "lost": len(missing), "s": round(seconds, 1)}}
+        return {"burst": {"sent": count, "unanswered": missing.total(), "s": round(seconds, 1)}}
 
 
 def megabytes(server, name):
@@ -225,7 +226,7 @@ def main():
             load.start_up(server, "after a restart")
             load.idle()
             slack.sockets.waits.clear()
-            figures = load.steady(server)
+            figures = load.steady(server, slack.sockets.waits)
             load.seconds["Slack's acknowledgements"] = list(slack.sockets.waits)
             figures |= load.burst(options.burst)
             figures |= {"MB, each minute": load.memory, "MB, peak": megabytes(server, "VmHWM")}
