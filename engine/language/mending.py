@@ -13,6 +13,7 @@ _DAYS = ("started", "finished", "as_of", "start_due", "finish_due", "owed_by")
 # Unlike a percent, these are never asked about.
 _ONLY_IF_SURE, _SURE = ("days_left", "cleared", "slip", "same"), 2 / 3
 _COST_CODE = re.compile(r"(?<!\S)[a-z]{0,8}\d{4,12}[-.]\d{1,4}(?!\S)")  # its tail is no figure
+_YEAR = re.compile(r"20[1-4]\d")
 _COUNT = re.compile(r"\d+ (?:of|di|de) \d+")
 
 
@@ -43,7 +44,19 @@ def mended(message: Tagged) -> Tagged:
     for n, word in enumerate(words):
         if word.role in ("percent", "quantity") and any(start <= word.start < end for start, end in codes):
             words[n] = replace(word, role="work")
-    return replace(message, words=tuple(_with_reason(words, written)))
+    return replace(message, words=tuple(_with_reason(_with_years(words, written), written)))
+
+
+def _with_years(words: list[Word], written: list[str]) -> list[Word]:
+    """A year that follows a date belongs to it, unless the model is sure that it is an amount."""
+    words = list(words)
+    for year in (n for n in range(2, len(words)) if _YEAR.fullmatch(written[n])):
+        last = year - 1 - (written[year - 1] in (",", ".", "de", "del"))
+        is_date = words[last].role in _DAYS and any(map(str.isdigit, "".join(written[last - 1 : last + 1])))
+        if is_date and not (words[year].role == "quantity" and words[year].chance >= _SURE):
+            for n in range(last + 1, year + 1):
+                words[n] = replace(words[last], start=words[n].start, end=words[n].end, opens=0)
+    return words
 
 
 def _with_reason(words: list[Word], written: list[str]) -> list[Word]:

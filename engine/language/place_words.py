@@ -116,6 +116,10 @@ DIRECTIONS = _table("""
     upper: upper
     lower: lower
 """)
+# What a direction is said of: the north side, the north face and the north elevation are one place.
+SIDE_NOUNS = frozenset(
+    "side sides face elevation elev facade end lato fronte facciata prospetto lado cara fachada".split()
+)
 GROUND, ANY_BASEMENT, EVERY = "0", "basement", "*"
 NAMED_LEVELS = {
     GROUND: r"ground (?:floor|flr|fl|level|lvl)|g\.?f\b|g/f|level g"

@@ -31,9 +31,9 @@ HEADS = {
 OF_TOKENS = ("role", "item")
 OUTPUTS = sum(map(len, HEADS.values()))
 MOST_TOKENS = 256
-WORD = re.compile(r"\d+(?:[.,]\d+)+|\w+(?:['’][^\W\d_]{1,2}\b)?|\n|\S")
+WORD = re.compile(r"\d+(?:[.,/]\d+)+|\w+(?:['’][^\W\d_]{1,2}\b)?|\n|\S")
 _WINDOW = re.compile(r"(?s).{1,400}(?:$|\n)|.{1,400}[.;!?] |.{1,400} |.{1,400}")
-_TOKENS_AT_ONCE = 2048
+_TOKENS_AT_ONCE = 2 * MOST_TOKENS  # More would be mostly padding.
 
 
 def tokenised(tokenizer: Pieces, texts: Sequence[str]) -> list[Tokens]:

@@ -4,8 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from itertools import dropwhile
 from random import Random
+
+from babel.dates import format_date
 
 from engine.grid.examples import written_examples
 from engine.language.marked import Marked, Piece
@@ -23,6 +26,19 @@ _OPENS_NEWS = ("percent", "done", "begun", "idle", "will_finish", "will_start")
 _SIZES = ("{}", "{} ft", "{} in", "{}m", "{} mm", "5/8", "3/4", "{}x{}", "#{}", "{} day")
 _ITALIAN = re.compile(r"\b(?:di|e|il|la|le|per|de[il]\w*|con)\b")
 _PLAIN_DAY = re.compile(r"\d+[ /-]\w+|\w+ \d+\w*")
+_DAY_FIRST = (
+    "d/M",
+    "d/M",
+    "dd/MM",
+    "d/M/yy",
+    "dd/MM/yyyy",
+    "d MMM",
+    "d MMM",
+    "d MMMM",
+    "d-MMM",
+    "yyyy-MM-dd",
+)
+_MONTH_FIRST = (*["M/d"] * 7, "M/d/yy", "M-d", "MMM d", "MMM d", "MMMM d")
 _JOINTS = (", ", ", ", ". ", "; ", ", ", " ", " ", " / ", " - ")
 _AND = {"en": " and ", "it": " e ", "es": " y ", "pt": " e "}
 
@@ -108,7 +124,9 @@ class Multiplier:
         if role == "percent" and re.fullmatch(r"\d+ ?%?", text):
             return re.sub(r"\d+", str(rng.choice((rng.randint(1, 100), 5 * rng.randint(1, 20)))), text)
         # A calendar day does not say whether it is past, so the rest of the message has to.
-        if role in ("started", "start_due") and writer.chance(0.3):
+        if role in ("started", "start_due") and writer.chance(0.45):
+            return _calendar_day(rng, language)
+        if role in ("started", "start_due") and writer.chance(0.2):
             days = self._spans[language, "started"] + self._spans[language, "start_due"]
             return rng.choice([each for each in days if _PLAIN_DAY.fullmatch(each)] or [text])
         return rng.choice(self._spans[language, role])
@@ -132,6 +150,12 @@ class Multiplier:
                 pieces += [Piece(rng.choice(self._notes[language]), "note"), Piece(joint)]
             pieces += [*(replace(each, item=number) for each in message.pieces), Piece(joint)]
         return Marked("work", language, tuple(pieces[:-1]))
+
+
+def _calendar_day(rng: Random, language: str) -> str:
+    day = date(2025, 1, 1) + timedelta(rng.randrange(1_000))
+    patterns = (*_DAY_FIRST, *(_MONTH_FIRST if language == "en" else ()))
+    return format_date(day, rng.choice(patterns), language).rstrip(".")
 
 
 def _roughened(writer: Writer, label: str, pieces: list[Piece]) -> tuple[Piece, ...]:

@@ -143,3 +143,9 @@ def test_two_readings_are_both_kept(text, other):
 def test_a_second_place_keeps_the_rest_of_the_first(text, place):
     _, second = shared_reader().read(text, WEDNESDAY).reports
     assert Gazetteer().locate(second.task).place == place
+
+
+@pytest.mark.parametrize("day", ["4 Mar 2025", "March 4, 2025", "4 March 2025", "Mar 4 2025"])
+def test_a_date_keeps_its_year(day):
+    report = read_report(f"roof 80%, started {day}", WEDNESDAY)
+    assert (report.task, report.facts.percent, report.facts.started) == ("roof", 80, date(2025, 3, 4))
