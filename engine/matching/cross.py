@@ -73,12 +73,15 @@ class CrossEncoder:
         return cls(encoder, layers, heads)
 
     @torch.inference_mode()
-    def scores(self, task: str, works: Sequence[str]) -> Floats:
-        alone = {work: states for work in works if (states := self._remembered.get(work)) is not None}
-        alone |= read_alone(
-            self._encoder, [text for text in dict.fromkeys([task, *works]) if text not in alone]
-        )
+    def read_remembered(self, texts: Sequence[str]) -> dict[str, torch.Tensor]:
+        alone = {text: states for text in texts if (states := self._remembered.get(text)) is not None}
+        alone |= read_alone(self._encoder, [text for text in dict.fromkeys(texts) if text not in alone])
         if len(self._remembered) > _REMEMBERED:
             self._remembered.clear()
-        self._remembered.update((work, alone[work]) for work in works)
+        self._remembered.update(alone)
+        return alone
+
+    @torch.inference_mode()
+    def scores(self, task: str, works: Sequence[str]) -> Floats:
+        alone = self.read_remembered([task, *works])
         return read_together(self.layers, self._heads, alone, [(task, work) for work in works]).cpu().numpy()

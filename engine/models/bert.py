@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import torch
 from safetensors.torch import load_file
 from torch import nn
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import gelu
 
 
 class States(NamedTuple):
@@ -52,12 +52,14 @@ class _Layer(nn.Module):
         self.intermediate = weights.group(f"{path}.intermediate", "dense")
         self.output = weights.group(f"{path}.output", "dense", "LayerNorm")
 
-    def forward(self, states: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+    def forward(self, states: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
         query, key, value = (
-            each(states).unflatten(2, (self._heads, -1)).transpose(1, 2)
+            each(states).float().unflatten(2, (self._heads, -1)).transpose(1, 2)
             for each in self.attention["self"].values()
         )
-        attended, joining = scaled_dot_product_attention(query, key, value, mask), self.attention["output"]
+        # For texts this short, the plain products take a third less time than torch's fused attention.
+        likeness = torch.add(bias, query @ key.transpose(2, 3), alpha=key.shape[3] ** -0.5)
+        attended, joining = (likeness.softmax(3) @ value).to(states.dtype), self.attention["output"]
         states = joining["LayerNorm"](states + joining["dense"](attended.transpose(1, 2).flatten(2)))
         widened = gelu(self.intermediate["dense"](states))
         return torch.as_tensor(self.output["LayerNorm"](states + self.output["dense"](widened)))
@@ -71,8 +73,9 @@ class Layers(nn.Module):
     def forward(self, states: torch.Tensor, mask: torch.Tensor, depth: int | None = None) -> torch.Tensor:
         """In fp32, whatever its own precision. With `depth`, through only so many layers."""
         states = states.to(next(self.parameters()).dtype)
+        bias = torch.where(mask, 0.0, -torch.inf)
         for layer in list(self.layer)[:depth]:
-            states = layer(states, mask)
+            states = layer(states, bias)
         return states.float()
 
 
