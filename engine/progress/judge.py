@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import TYPE_CHECKING, Self
 
-from engine.language.text import normalise, stems
+from engine.language.model import Facts
+from engine.language.text import stems
 from engine.plans.model import Activity
 from engine.progress.model import WHOLE, Scope
 from engine.progress.twins import Twins
@@ -14,10 +16,25 @@ if TYPE_CHECKING:
     from engine.progress.scope_model import Reading, ScopeModel
 
 # The more work a report would claim, the more its words must say so. A percent is mostly given of the whole.
-_USUAL_DAYS, _FEWEST_DAYS, _FOR_A_PERCENT = 5.0, 3.0, 1.5
+_USUAL_DAYS, _FEWEST_DAYS, _FOR_A_PERCENT = 5.0, 1.0, 1.5
+_FOR_ITS_TIME = 3.0  # where the work has run for at least half of the days that it would claim
+_FOR_A_REMARK, _FOR_THE_REST = -2.0, -5.0  # The second names work of the activity that the task does not.
 _SAME = 0.55  # the least chance at which two parts are one
 _LEAST_SHARE, _MOST_SHARE = 5, 60
 _COMPARED = 3  # earlier parts, the nearest in meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """What a report says beside its task that may tell the whole from a part."""
+
+    remark: str = ""  # beside a finish
+    days: float = 0  # working days since its stated start
+
+    @classmethod
+    def of(cls, facts: Facts, day: date) -> Self:
+        days = ((facts.finished or day) - facts.started).days * 5 / 7 + 1 if facts.started else 0
+        return cls(facts.remark, days)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +44,20 @@ class Link:
     context: tuple[str, ...] = ()
     percent: float | None = None
     task: int = 0  # none for a task that is not stored yet
-    remark: str = ""  # what was said beside its finish
+    said: Said = field(default_factory=Said)
 
 
 def _prior(link: Link) -> float:
     """Log-odds for the whole. A task with no percent yet may be reported as finished at any time."""
     percent, activity = 100 if link.percent is None else link.percent, link.activity
     claimed = (activity.duration_days or _USUAL_DAYS) * (percent - (activity.percent or 0)) / 100
-    return _FOR_A_PERCENT * (percent < 100) - math.log(max(claimed, _FEWEST_DAYS) / _USUAL_DAYS)
+    rest = stems(link.said.remark) & stems(activity.name) - stems(link.text)
+    return (
+        _FOR_A_PERCENT * (percent < 100)
+        - math.log(max(claimed, _FEWEST_DAYS) / _USUAL_DAYS)
+        + _FOR_ITS_TIME * (link.said.days > max(claimed / 2, 0))
+        + (_FOR_THE_REST if rest else _FOR_A_REMARK * bool(link.said.remark))
+    )
 
 
 @dataclass(frozen=True)
@@ -44,10 +67,7 @@ class Judge:
 
     def scopes(self, links: Sequence[Link], choices: Sequence[tuple[Link, float | None]] = ()) -> list[Scope]:
         """`choices` are the shares that people gave, oldest first. They hold for the same words at a twin."""
-        pairs = [
-            (f"{self._words(link)} {normalise(link.remark)}".strip(), self.twins.of_activity(link.activity))
-            for link in links
-        ]
+        pairs = [(self._words(link), self.twins.of_activity(link.activity)) for link in links]
         chosen = {self._twin_pattern(link): share for link, share in choices}
         scopes = []
         for link, reading in zip(links, self.model.read(pairs), strict=True):
@@ -73,7 +93,7 @@ class Judge:
 
     def _scope(self, link: Link, reading: "Reading") -> Scope:
         share = min(max(5 * round(20 * reading.share), _LEAST_SHARE), _MOST_SHARE)
-        if not link.remark and self.twins.is_its_name(link.text, link.context, link.activity):
+        if not link.said.remark and self.twins.is_its_name(link.text, link.context, link.activity):
             return Scope(True, share, certain=True)
         return Scope(reading.whole + _prior(link) >= 0, share)
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from engine.language.place_words import EVERY, THING_KINDS
+from engine.language.place_words import EVERY, SIDE_NOUNS, THING_KINDS
 from engine.language.places import LOOSE, Place
 from engine.language.text import fold, normalise, stems
 from engine.matching.outline import Outline, outline_of
@@ -71,7 +71,13 @@ class Twins:
                 kept += [text[position:start], *things]
                 position = end
         areas = [each for each in context if self._narrower([each], activity)]
-        return normalise(" ".join([*areas, *kept, text[position:]]))
+        words = normalise(" ".join([*areas, *kept, text[position:]]))
+        return words if "side" in narrower else self._without_side(words, activity)
+
+    def _without_side(self, words: str, activity: Activity) -> str:
+        if len(self._described[activity.key].place.get("side", ())) != 1:
+            return words
+        return " ".join(word for word in words.split() if word not in SIDE_NOUNS) or words
 
     def of_activity(self, activity: Activity) -> str:
         """Its name under its nearest headings. Places stay where it spans several."""
@@ -79,7 +85,9 @@ class Twins:
         several = [
             f"{kind} {' and '.join(sorted(v))}" for kind, v in described.place.items() if 1 < len(v) < 9
         ]
-        return " | ".join([described.name, *several, *reversed(described.context)])
+        return " | ".join(
+            [self._without_side(described.name, activity), *several, *reversed(described.context)]
+        )
 
     def is_its_name(self, text: str, context: Sequence[str], activity: Activity) -> bool:
         """Whether the task only quotes the activity's name or id."""

@@ -62,7 +62,7 @@ def _written(title: str, lists: dict[str, tuple[str, ...]], reader: Reader) -> W
     def readings(message: str) -> tuple[str, ...]:
         """As the chat leaves it, and with its progress words, which a reader may miss."""
         reports = reader.read(message, _ANY_DAY, "work").reports
-        task = " ".join(f"{each.task} {each.facts.remark}".strip() for each in reports) or message
+        task = " ".join(each.task for each in reports) or message
         return tuple(twins.of_task(each, (), activity) for each in (task, message))
 
     parts = [

@@ -11,6 +11,7 @@ from bot.runtime.scoping import link_of
 from engine.documents.formats import figure
 from engine.progress.effects import Effect, effect, without_last_report
 from engine.progress.floats import overrun
+from engine.progress.judge import Said
 from engine.progress.ledger import Ledger
 from engine.progress.model import FieldTask, Scope
 from storage.tasks import Task
@@ -23,9 +24,9 @@ def judged(turn: Turn, chosen: Sequence[tuple[Task, Sequence[str]]]) -> list[dic
     """For each task and its activities' keys. It calls a model, so it comes before the transaction."""
     by_key = turn.opened.by_key
     mentions = turn.store.progress.mentions(turn.project.id, [task.id for task, _ in chosen])
-    remarks = {task: said[-1].facts.remark for task, said in mentions.items() if said}
+    said = {task: Said.of(own[-1].facts, own[-1].day) for task, own in mentions.items() if own}
     links = [
-        replace(link_of(task, by_key[key]), remark=remarks.get(task.id, ""))
+        replace(link_of(task, by_key[key]), said=said.get(task.id, Said()))
         for task, keys in chosen
         for key in keys
     ]

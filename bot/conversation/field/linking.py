@@ -12,6 +12,7 @@ from bot.conversation.shared.activities import activity_named, titles
 from bot.conversation.turn import Turn
 from engine.language.model import Report
 from engine.matching.model import Match, Query
+from engine.progress.judge import Said
 from engine.progress.twins import twins_of
 from storage.tasks import identity
 
@@ -70,7 +71,7 @@ def _all_of(offer: Offer, keys: Sequence[str]) -> Offer:
 
 def _offer(turn: Turn, match: Match, text: str, report: Report) -> Offer:
     offer = _with_steps(turn, text, Offer.of(match, 0, text, report.facts.percent))
-    return _with_range(turn, text, offer).but(remark=report.facts.remark)
+    return _with_range(turn, text, offer).but(said=Said.of(report.facts, report.day))
 
 
 def take_reports(turn: Turn, read: Sequence[Report], together: bool = False) -> Outcome:

@@ -13,7 +13,7 @@ from engine.documents.formats import day, figure
 from engine.language.model import Facts, Report
 from engine.matching.model import Match
 from engine.progress.effects import Effect
-from engine.progress.judge import Link
+from engine.progress.judge import Link, Said
 from engine.progress.model import Scope
 from prompts.catalog import catalog
 
@@ -39,7 +39,7 @@ class Offer(AboutTask):
     details: str = ""  # what was stated besides a percent
     steps: int = 0  # so many of the first keys are the steps of an "F/R/P", or a range of places
     is_range: bool = False
-    remark: str = ""
+    said: Said = Said()
     scopes: Sequence[Scope] = ()  # for each key, where the task states a percent
 
     @classmethod
@@ -122,7 +122,7 @@ def judged(turn: Turn, offer: Offer, text: str, context: tuple[str, ...] = ()) -
     if offer.percent is None:
         return offer
     links = [
-        Link(turn.opened.by_key[key], text, context, offer.percent, offer.task, offer.remark)
+        Link(turn.opened.by_key[key], text, context, offer.percent, offer.task, offer.said)
         for key in offer.keys
     ]
     return offer.but(scopes=turn.workshop.scopes(turn.opened, links))
