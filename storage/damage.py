@@ -42,6 +42,9 @@ def damaged(db: sqlite3.Connection, with_files: bool) -> list[str]:
     checks = [(table, column, f"is_whole(t.{column})") for table, column in _COMPRESSED.items()]
     checks += [(table, column, f"json_valid(t.{column})") for table, column in _JSON.items()]
     checks += [(table, "text", "lacks_zeros(CAST(t.text AS BLOB))") for table in ("mentions", "notes")]
+    # A report's percent is stored twice, so each copy checks the other.
+    same = "coalesce(iif(json_valid(t.facts), json_extract(t.facts, '$.percent') = t.percent, 0), 1)"
+    checks.append(("mentions", "facts", same))
     queries = [
         f"SELECT subject FROM {table} t JOIN standing_changes c ON c.id = t.change WHERE NOT {check}"
         for table, column, check in checks

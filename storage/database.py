@@ -33,6 +33,10 @@ def may_pass(error: BaseException) -> bool:
     return is_passing or (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
 
 
+def is_damage(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
 def now() -> str:
     return stamp(datetime.now(UTC))
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -39,6 +40,21 @@ measuring.evaluate.command("grid")(grids.evaluate_grid)
 training.base.command("grid")(grids.train_grid)
 app.add_typer(measuring.evaluate, name="evaluate")
 app.add_typer(training.train, name="train")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("tieback"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", help="Print the release.", callback=_show_version)] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

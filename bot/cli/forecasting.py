@@ -1,5 +1,6 @@
 """`forecast`: a schedule's dates, computed from its logic."""
 
+from operator import itemgetter
 from pathlib import Path
 
 from bot.cli import shared
@@ -42,8 +43,9 @@ def forecast(
     finish = moment_of(dates.finish).date()
     if as_json:
         return shared.print_json({"finish": finish, "activities": activities, "warnings": warnings})
+    by_date = sorted(activities, key=itemgetter("start", "finish"))
     shared.print_table(
-        ("Id", "Activity", "Start", "Finish", "Float"), (list(each.values()) for each in activities)
+        ("Id", "Activity", "Start", "Finish", "Float"), (list(each.values()) for each in by_date)
     )
     shared.tell("forecast.finish", outcome=finish)
     return shared.print_warnings(warnings)

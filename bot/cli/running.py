@@ -15,12 +15,14 @@ from engine.refusal import Refusal
 
 def serve() -> None:
     """Answer on Slack, on Telegram, or on both, whichever has its tokens set."""
+    from bot.operating.nightly import Nightly
     from bot.runtime import server
     from bot.settings import Settings
 
     status = 0
     try:
-        server.serve(Settings())
+        Nightly(settings := Settings()).refuse_a_lost_database()
+        server.serve(settings)
     except Refusal as refusal:
         print(shared.one_line(refusal), file=sys.stderr, flush=True)
         status = 1
@@ -33,6 +35,7 @@ def chat(
 ) -> None:
     """Talk to the bot here, a message a line. "/attach PATH" sends a file."""
     from bot.demo import tour
+    from bot.operating.nightly import Nightly
     from bot.runtime.chat import Chat
     from bot.runtime.home import only_one, open_store
     from bot.runtime.workshop import Workshop
@@ -47,6 +50,8 @@ def chat(
             sys.exit(1)
 
     settings = Settings()
+    if not demo:
+        Nightly(settings).refuse_a_lost_database()
     with ExitStack() as stack:
         home = Path(stack.enter_context(TemporaryDirectory())) if demo else settings.home
         stack.enter_context(only_one("chat", home))

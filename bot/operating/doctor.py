@@ -38,7 +38,7 @@ def examine(settings: Settings, fetch: bool) -> Iterator[Check]:
     subjects = {
         **{name: _platform(name) for name in PLATFORMS},
         "disk": _disk(settings),
-        "database": _database(settings.home / DATABASE),
+        "database": _database(settings),
         "backup": _backup(settings),
         "java": _java(),
         "device": _device(models),
@@ -88,8 +88,9 @@ def _disk(settings: Settings) -> Iterator[Finding]:
         yield "fail" if free < disk.RESERVE else "warn", say("doctor.disk_low", **about)
 
 
-def _database(path: Path) -> Iterator[Finding]:
-    if not path.exists():
+def _database(settings: Settings) -> Iterator[Finding]:
+    nightly.Nightly(settings).refuse_a_lost_database()
+    if not (path := settings.home / DATABASE).exists():
         yield "warn", say("operating.no_database", home=path.parent)
         return
     with reading(path):

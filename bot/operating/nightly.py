@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from bot.operating import disk
 from bot.operating.backups import back_up
+from bot.runtime.home import DATABASE
 from bot.settings import Settings
 from engine.refusal import Refusal
 
@@ -28,6 +30,11 @@ class Nightly:
         """This installation's nightly backups, oldest first."""
         own = re.compile(rf"{self._prefix}\d{{8}}-\d{{6}}\.db")
         return sorted(file for file in self._folder.glob("*.db") if own.fullmatch(file.name))
+
+    def refuse_a_lost_database(self) -> None:
+        """Backups of an empty one would push out the good ones within a week."""
+        if (files := self.files()) and not os.path.lexists(self._home / DATABASE):
+            raise Refusal("operating.lost", home=self._home, backup=files[-1])
 
     def run_if_due(self, now: datetime) -> None:
         """`now` is the server's local time."""

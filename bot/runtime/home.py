@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from engine.refusal import Refusal
-from storage.database import NewerDatabase, OldSqlite, StorageError
+from storage.database import NewerDatabase, OldSqlite, StorageError, is_damage
 from storage.store import Store
 
 DATABASE = "tieback.db"
@@ -16,7 +16,10 @@ RESTORING = ".restoring"  # a folder, which a killed restore leaves behind
 
 def open_store(home: Path) -> Store:
     with _usable(home):
-        return Store(home / DATABASE)
+        path = home / DATABASE
+        if path.exists() and not path.stat().st_size:  # SQLite would take it for a new one.
+            raise Refusal("operating.emptied", path=path)
+        return Store(path)
 
 
 def existing_database(home: Path) -> Path:
@@ -61,4 +64,6 @@ def _usable(home: Path) -> Iterator[None]:
     except NewerDatabase:
         raise Refusal("command.newer_database", home=home) from None
     except (OSError, StorageError) as error:
+        if is_damage(error):
+            raise Refusal("operating.damaged", path=home / DATABASE, error=error) from error
         raise Refusal("command.bad_home", home=home, error=error) from error

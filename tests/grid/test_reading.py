@@ -1,6 +1,7 @@
 import io
 import textwrap
 import zipfile
+import zlib
 
 import docx
 import pytest
@@ -232,3 +233,14 @@ def test_a_tenders_own_table_of_criteria_is_read_as_objectives():
         ("1.2", "Qualità"),
         ("2", "Energia"),
     ]
+
+
+def test_a_pdf_with_a_hole_in_a_page_is_refused():
+    page = zlib.compress("".join(f"BT ({n * n}) Tj ET\n" for n in range(200)).encode())
+
+    def with_stream(content):
+        return typeset(SECTIONS) + b"\n99 0 obj <</Filter /FlateDecode>> stream\n" + content + b"\nendstream"
+
+    assert read_brief(with_stream(page[:-4]), "dip.pdf")
+    with pytest.raises(Refusal, match="damaged"):
+        read_brief(with_stream(page[:100] + bytes(60) + page[160:]), "dip.pdf")

@@ -6,15 +6,18 @@ import subprocess
 import sys
 import threading
 import zlib
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from bot.cli import app
 from bot.demo.tour import BRIEF, demo_file
 from bot.messages import Attachment
-from bot.operating import deleting
+from bot.operating import deleting, nightly
 from bot.runtime import stored_schedules
+from bot.settings import Settings
 from engine.grid.reading.briefs import read_brief
 from engine.matching.vector_cache import embed_cached
 from engine.matching.wordings import WordingModel
@@ -176,3 +179,23 @@ def test_a_brief_that_would_exhaust_memory_is_refused():
         read_brief(drawing_of(15_000_000), "plan.pdf")
     with pytest.raises(Refusal, match="100000 cells"):
         read_brief(tables.encode(), "wide.md")
+
+
+def test_a_changed_percent_is_named(site):
+    site.admin.one("A400 roof membrane is at 40%")
+    assert not snapshots.verify(site.store.path).damaged
+    query(site.store.path, "UPDATE mentions SET percent = 0")
+    assert snapshots.verify(site.store.path).damaged
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, "is gone"), (b"", "is empty"), (b"SQLite format 3\0" * 99, "is damaged")]
+)
+def test_a_lost_database_is_not_started_anew(store, run, content, cause):
+    job = nightly.Nightly(Settings())
+    job.run_if_due(datetime.now())
+    store.close()
+    store.path.unlink() if content is None else store.path.write_bytes(content)
+    with pytest.raises(Refusal, match=f"{cause}.*tieback restore"):
+        CliRunner().invoke(app, ["chat"], catch_exceptions=False)
+    assert run("restore", job.files()[-1])["projects"] == ["Maple"]

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -36,6 +37,8 @@ class _Type:
 
 def read_pdf(data: bytes, name: str) -> tuple[list[Line], int, list[int]]:
     """The lines, the number of pages, and the pages that are only pictures."""
+    if _has_holes(data):
+        raise Refusal("files.damaged")
     pages, scanned, characters = [], [], 0
     try:
         with closing(pdfium.PdfDocument(data)) as document:
@@ -61,6 +64,24 @@ def read_pdf(data: bytes, name: str) -> tuple[list[Line], int, list[int]]:
     small = {id(line) for page in pages for line, kind in page if kind.size < _SMALL * body.size}
     marked = [_marked(page, body) for page in pages]
     return _without_footnotes(without_margins(marked), small), len(pages), scanned
+
+
+def _has_holes(data: bytes) -> bool:
+    """PDFium reads a damaged page as a shorter one. Sloppy writers also fail zlib, but leave no zeros."""
+    objects = (each.partition(b"stream") for each in data.split(b"endstream"))
+    streams = (body.lstrip(b"\r\n") for head, _, body in objects if b"/BitsPerComponent" not in head)
+    try:
+        for rest in (
+            each for each in streams if each.startswith((b"x\x9c", b"x\xda", b"x\x01")) and bytes(16) in each
+        ):
+            inflater = zlib.decompressobj()
+            while inflater.decompress(rest, 2**22) and not inflater.eof:
+                rest = inflater.unconsumed_tail
+            if not inflater.eof:
+                return True
+    except zlib.error:
+        return True
+    return False
 
 
 def _marked(page: Sequence[tuple[Line, _Type]], body: _Type) -> list[Line]:
