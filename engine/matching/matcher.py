@@ -120,7 +120,8 @@ class Matcher:
 
     def read_ahead(self, tasks: Sequence[tuple[ScheduleIndex, str]]) -> None:
         """Encodes tasks of any projects together, so that matching each one need not call the model."""
-        self._encode([taken_apart((text, ()), index) for index, text in tasks])
+        self._encode(parts := [taken_apart((text, ()), index) for index, text in tasks])
+        self.judges.cross.read_remembered([each.sentence for each in parts])
 
     def _encode(self, tasks: Sequence[Parts]) -> None:
         """In one pass of each encoder, which remembers them."""
@@ -153,6 +154,8 @@ class Matcher:
             scores, none = scores + _TAUGHT * taught, min(none, 1 - _CERTAIN)
         elif any((other.wording, other.place) == (task.wording, task.place) for other in memory.outside):
             none = _CERTAIN
+        elif _quotes_a_name(index, task, evidence):
+            none = min(none, ranker.calibration.bars.none / 2)
         order = np.argsort(-scores, kind="stable")
         ranking = Ranking(evidence.rows[order].tolist(), ((1 - none) * softmax(scores[order])).tolist(), none)
         if cited := index.ids.cited(query.cited) or index.ids.rows_in(query.text):
@@ -167,6 +170,11 @@ def _taught(index: ScheduleIndex, task: Task, evidence: Evidence, memory: Memory
     names = [index.name_of[row] for _, row in memory.same_wording(task)]
     elsewhere = evidence.features["place_conflicts"] + evidence.features["loose_conflicts"] > 0
     return np.asarray(np.isin(index.name_of[evidence.rows], names) & ~elsewhere)
+
+
+def _quotes_a_name(index: ScheduleIndex, task: Task, evidence: Evidence) -> bool:
+    here = evidence.rows[evidence.features["place_conflicts"] == 0]
+    return any(index.names[name] == task.sentence for name in index.name_of[here])
 
 
 def _settled(ranking: Ranking, rows: list[int], reason: Reason) -> Ranking:

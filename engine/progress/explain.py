@@ -1,5 +1,7 @@
 """A proposal in words: what changes, and the arithmetic behind it."""
 
+from datetime import date, timedelta
+
 from engine.documents import formats
 from engine.plans.model import Standing
 from engine.progress.ledger import Ledger
@@ -9,9 +11,17 @@ from engine.progress.rollup import MOST_ESTIMATED, total
 from prompts.catalog import Language, say
 
 _TERMS = 6
+_LATELY = timedelta(120)
 
 
-def changes(old: Standing, new: Standing, language: Language, proposal: Proposal | None = None) -> list[str]:
+def _is_far(day: date | None, today: date) -> bool:
+    """Such a day shows its year, so that a slip in it can be seen."""
+    return bool(day and abs(today - day) > _LATELY)
+
+
+def changes(
+    old: Standing, new: Standing, language: Language, today: date, proposal: Proposal | None = None
+) -> list[str]:
     """Old beside new, for each field that differs."""
     percents = [old.percent] if old.percent == new.percent else [old.percent, new.percent]
     parts = [" → ".join(formats.percent(each, language) for each in percents)]
@@ -22,7 +32,7 @@ def changes(old: Standing, new: Standing, language: Language, proposal: Proposal
     for field, was, now, assumed in dates:
         if was != now:
             days = [was, now] if was else [now]
-            value = " → ".join(formats.day(each, language, year=False) for each in days)
+            value = " → ".join(formats.day(each, language, _is_far(each, today)) for each in days)
             mark = say("approval.assumed", language) if assumed else ""
             parts.append(say(f"approval.{field}", language, date=value) + mark)
     if old.remaining != new.remaining and not new.finish:

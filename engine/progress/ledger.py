@@ -97,7 +97,8 @@ class Ledger:
             return verdict.through
         return min(max([*days, verdict.values.start or date.min]), verdict.through)
 
-    def proposal(self, key: str, through: date) -> Proposal:
+    def proposal(self, key: str, through: date, without: Set[int] = frozenset()) -> Proposal:
+        """`without` are mentions to leave out."""
         activity = self.activities[key]
         # The schedule has moved on since these were decided, even if its data date has not.
         earlier = [
@@ -106,7 +107,10 @@ class Ledger:
             if v.proposal.old.percent < (activity.percent or 0)
         ]
         taken = {mention for proposal in earlier for mention in proposal.mentions}
-        return propose(self.schedule, activity, self.linked.get(key, []), through, taken)
+        tasks = self.linked.get(key, [])
+        if without:
+            tasks = [replace(t, mentions=tuple(m for m in t.mentions if m.id not in without)) for t in tasks]
+        return propose(self.schedule, activity, tasks, through, taken)
 
     def _shares(self, key: str, among: Sequence[int]) -> Shares:
         return tuple(
@@ -189,6 +193,8 @@ class Ledger:
         if key in self.linked:
             proposal = self.offered(key, today)
             if proposal.doubt != "older" and self.awaits(proposal):
+                if proposal.doubt == "rejected":
+                    proposal = self.proposal(key, today, self._rejected(key))
                 return Position(proposal.new, True, proposal.method == "estimate")
         return Position(self.standing(key))
 
@@ -219,11 +225,31 @@ class Ledger:
                 earlier and earlier.proposal.assumed_start and earlier.proposal.new.start == current.start
             )
             proposal = replace(proposal, new=replace(proposal.new, start=current.start), assumed_start=kept)
-        if proposal.new.percent < current.percent:
-            return replace(proposal, doubt="lower")
         approval = self.approved.get(key)
+        if proposal.new.percent < current.percent:
+            if approval and self._only_steps_advanced(approval, proposal):
+                return replace(proposal, new=current, method="within", doubt="", unused_remaining=None)
+            return replace(proposal, doubt="lower")
+        rejected = self._rejected(key)
+        is_revived = rejected and set(proposal.mentions) - rejected and not proposal.doubt
+        if is_revived and self.proposal(key, through, rejected).new.percent < proposal.new.percent:
+            return replace(proposal, doubt="rejected")
         overrules = approval and approval.edited and approval.through == through and not proposal.doubt
         return replace(proposal, doubt="edited") if overrules else proposal
+
+    def _only_steps_advanced(self, approval: Verdict, proposal: Proposal) -> bool:
+        """Such news does not contradict a higher percent that a planner gave."""
+        news = set(proposal.mentions) - set(approval.proposal.mentions)
+        wholes = (task for task in self.linked.get(proposal.key, ()) if task.id in proposal.wholes)
+        of_whole = any(mention.id in news for task in wholes for mention in task.mentions)
+        return bool(news) and not of_whole and proposal.new.percent >= approval.proposal.new.percent
+
+    def _rejected(self, key: str) -> set[int]:
+        """The reports behind the last decision, if that was a rejection, except those approved before."""
+        last, approval = self.last_verdict(key), self.approved.get(key)
+        if not last or last.values or not self._stands(last):
+            return set()
+        return set(last.proposal.mentions) - set(approval.proposal.mentions if approval else ())
 
     def awaits(self, proposal: Proposal) -> bool:
         return (

@@ -77,7 +77,7 @@ def _reason(ledger: Ledger, key: str, mention: Mention, through: date) -> Reason
         return "older"
     if mention.facts.percent is None and mention.facts.quantity_done:
         return "no_total"
-    return "within" if ledger.proposal(key, through).method == "within" else "same"
+    return "within" if ledger.offered(key, through).method == "within" else "same"
 
 
 def leftovers(ledger: Ledger, through: date, pending: Sequence[Proposal]) -> list[Leftover]:

@@ -9,7 +9,7 @@ from engine.language.model import Facts
 from engine.plans.model import PlannedTask, Standing
 
 WHOLE = 100.0  # the share of a task that is the activity itself
-Doubt = Literal["", "lower", "later_start", "older", "edited"]
+Doubt = Literal["", "lower", "later_start", "older", "edited", "rejected"]
 Shares = tuple[tuple[int, float | None], ...]  # tasks, and what people said that each is of an activity
 
 

@@ -185,8 +185,8 @@ def test_a_question_sent_over_from_a_group_takes_a_typed_answer_in_private(world
     for text, codes in SENTENCES.items():  # so that no sentence is in doubt
         world.play(f"/label {list(SENTENCES).index(text) + 1} {codes}")
     asked, _ = world.play("publish", chat=GROUP)
-    assert "No question of mine" in said(world, "yes", chat=GROUP)
-    assert "No question of mine" in said(world, "yes", "Ada", reply_to=replace(asked, chat="Ada"))
+    assert "That answers no question" in said(world, "yes", chat=GROUP)
+    assert "That answers no question" in said(world, "yes", "Ada", reply_to=replace(asked, chat="Ada"))
     said(world, "yes", reply_to=asked if replying else None)
     assert world.store.grids.versions(MAPLE) == 2
 

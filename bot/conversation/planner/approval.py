@@ -178,7 +178,7 @@ def _record(
     text = turn.say("approval.approved" if approves else "approval.rejected", count=len(keys))
     if len(keys) == 1:
         text += f" {title(ledger.activities[keys[0]])}"
-        moved = changes(ledger.standing(keys[0]), decided[0].new, turn.language, decided[0])
+        moved = changes(ledger.standing(keys[0]), decided[0].new, turn.language, turn.today, decided[0])
         text += f"\n     {' · '.join(moved)}" if approves else ""
     change = turn.record("approval", short(text))
     for each in decided:

@@ -202,7 +202,7 @@ def single(turn: Turn, key: str, through: date, passed: Sequence[str] = (), walk
     ledger = ledger_of(turn, keys=[key]).as_of(through)
     proposal = ledger.offered(key, through)
     if not ledger.awaits(proposal):
-        state = " · ".join(changes(ledger.standing(key), ledger.standing(key), turn.language))
+        state = " · ".join(changes(ledger.standing(key), ledger.standing(key), turn.language, turn.today))
         heading = turn.say("approval.no_change", activity=title(ledger.activities[key]), state=state)
         reasons = [
             why_unchanged(ledger, each, turn.language)

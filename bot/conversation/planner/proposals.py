@@ -13,7 +13,7 @@ _REPORTS_SHOWN = 8
 def entry(turn: Turn, ledger: Ledger, proposal: Proposal, number: int | None = None) -> str:
     key, language = proposal.key, turn.language
     notes = [
-        " · ".join(changes(ledger.standing(key), proposal.new, language, proposal)),
+        " · ".join(changes(ledger.standing(key), proposal.new, language, turn.today, proposal)),
         arithmetic(proposal, language),
         doubt(proposal, language),
         turn.say("approval.reopened") if ledger.reopened(key) else "",
@@ -47,7 +47,7 @@ def trace(turn: Turn, ledger: Ledger, proposal: Proposal) -> list[str]:
         )
         lines.append(f"• {mention.by}, {day(mention.sent, turn.language)}: “{short(mention.text)}”{stated}")
     if (verdict := ledger.approved.get(key)) and verdict.values:
-        values = " · ".join(changes(verdict.proposal.old, verdict.values, turn.language))
+        values = " · ".join(changes(verdict.proposal.old, verdict.values, turn.language, turn.today))
         lines.append(
             turn.say(
                 "approval.approved_by", by=verdict.by, date=day(verdict.on, turn.language), values=values

@@ -69,7 +69,7 @@ def test_a_stray_number_does_not_answer_a_forgotten_question(site, sam):
     sam.offered("hang rock level 2")
     sam.offered("blacktop the lot")
     sam.one("1")
-    assert sam.one("1").text.startswith("No question of mine")
+    assert sam.one("1").text.startswith("That answers no question")
     assert list(links(site)) == ["blacktop the lot"]
 
 
@@ -84,7 +84,7 @@ def test_several_tasks_are_answered_in_order(site, sam):
 def test_two_people_in_a_group_keep_to_their_own_questions(site, sam, group):
     kim = site.member("Kim", "field")
     for_sam = sam.offered("hang rock level 2", chat=group)
-    assert kim.one("1", chat=group).text.startswith("No question of mine")
+    assert kim.one("1", chat=group).text.startswith("That answers no question")
     kim.offered("blacktop the lot", chat=group)
     assert kim.one("2", reply_to=for_sam).text == "That question is for someone else."
     assert kim.press(for_sam, "2")[0].text == "That question is for someone else."

@@ -332,3 +332,45 @@ def test_the_progress_workbook_is_not_read_back(site, sam):
     link(sam, "A400 40%", "yes")
     workbook = site.admin.one("progress workbook").file
     assert "I don’t read changes from it" in site.admin.attach(workbook.name, workbook.content).text
+
+
+COMPOUND = (
+    "id,name,duration\nA10,Set Roof Trusses and Sheathing,5\nA20,Demolish East Elevation,5\nA30,Paint,5\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("message", "key", "is_whole"),
+    [
+        ("roof trusses and sheathing done", "A10", True),
+        ("roof trusses done, sheathing not started", "A10", False),
+        ("east face demolition finished", "A20", True),
+    ],
+)
+def test_what_remains_makes_a_part_and_another_word_for_a_side_does_not(empty_site, message, key, is_whole):
+    empty_site.admin.attach("Barn.csv", COMPOUND)
+    empty_site.admin.say(message)
+    assert ("0% → 100%" in empty_site.admin.say(key)[0].text) == is_whole
+
+
+def test_a_later_step_does_not_bring_back_a_rejected_percent(site):
+    link(site.admin, "A400 70%", "yes")
+    site.admin.one("progress")
+    site.admin.one("reject A400")
+    assert "70%" not in link(site.admin, "roof membrane: flash the drains, done", "A400").text
+    assert "a planner rejected" in site.admin.one("progress").text
+    site.admin.one("approve all")
+    assert not approved(site)
+    site.admin.one("A400 75%")
+    assert "a planner rejected" not in site.admin.one("progress").text.split("\n\n")[0]
+
+
+def test_a_finished_step_does_not_lower_a_planners_percent(site):
+    assert "start 2 Jun 2025" in site.admin.one("approve A400 80%, started 2 Jun 2025").text
+    assert "→" not in link(site.admin, "roof membrane: flash the drains, done", "A400").text
+    assert "lowers" not in site.admin.one("progress").text and approved(site) == {"A400": 80}
+
+
+def test_an_activitys_own_name_is_never_outside_the_schedule(empty_site):
+    empty_site.admin.attach("Barn.csv", COMPOUND + "A40,Toolbox Talk,1\n")
+    assert "No activity" not in empty_site.admin.one("toolbox talk").text
