@@ -9,7 +9,7 @@ from engine.grid.model import Brief
 from storage.database import Repository
 
 _BRIEF = TypeAdapter(Brief)
-_STANDING = "JOIN standing_changes c ON c.id = change WHERE c.project = ?"
+_STANDING = "CROSS JOIN standing_changes c ON c.id = change WHERE c.project = ?"
 
 
 class Comparisons(Repository):

@@ -11,7 +11,8 @@ from storage.database import Repository
 
 _BRIEF, _EDIT, _GRID = TypeAdapter(Brief), TypeAdapter(Edit), TypeAdapter(Grid)
 _BRIEFS, _CRITERIA = TypeAdapter(list[Brief]), TypeAdapter(tuple[Criterion, ...])
-_STANDING = "JOIN standing_changes c ON c.id = change WHERE c.project = ?"
+# These tables are short. Left to itself, SQLite would go through all of a project's changes instead.
+_STANDING = "CROSS JOIN standing_changes c ON c.id = change WHERE c.project = ?"
 _LATEST = "ORDER BY change DESC LIMIT 1"
 
 

@@ -8,7 +8,7 @@ class Lookaheads(Repository):
         self._db.insert("lookaheads", change=change, upload=upload, digest=digest)
 
     def has(self, project: int, digest: str) -> bool:
-        sql = "SELECT 1 FROM lookaheads JOIN standing_changes c ON c.id = change"
+        sql = "SELECT 1 FROM lookaheads CROSS JOIN standing_changes c ON c.id = change"
         return bool(self._db.value(f"{sql} WHERE project = ? AND digest = ?", project, digest))
 
     def layout(self, project: int, person: int, doubt: str) -> str | None:

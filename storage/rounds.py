@@ -6,7 +6,7 @@ from engine.consensus.model import Agenda, Kind, Marks, Round
 from storage.database import Repository
 
 _AGENDA, _MARKS, _NAMES = TypeAdapter(Agenda), TypeAdapter(Marks), TypeAdapter(dict[int, str])
-_STANDING = "JOIN standing_changes c ON c.id = change"
+_STANDING = "CROSS JOIN standing_changes c ON c.id = change"
 _ROUNDS = f"SELECT change, c.project, c.person, agenda, revealed FROM rounds {_STANDING}"
 
 
