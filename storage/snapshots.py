@@ -35,10 +35,15 @@ def address(path: Path) -> str:
     return f"{path.resolve().as_uri()}?mode={'ro' if with_journals(path)[0].exists() else 'rw'}"
 
 
+def is_emptied(path: Path) -> bool:
+    """SQLite would take such a file for a new database, and delete its log."""
+    return path.exists() and not path.stat().st_size
+
+
 @contextmanager
 def connected(path: Path, seconds: float = 30) -> Iterator[sqlite3.Connection]:
     """Creates nothing and migrates nothing."""
-    if path.exists() and not path.stat().st_size:  # SQLite would take it for a new one, and delete its log
+    if is_emptied(path):
         raise sqlite3.DatabaseError("the file is empty")
     with closing(sqlite3.connect(address(path), seconds, isolation_level=None, uri=True)) as db:
         yield db

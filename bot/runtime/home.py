@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 
 from engine.refusal import Refusal
 from storage.database import NewerDatabase, OldSqlite, StorageError, is_damage
+from storage.snapshots import is_emptied
 from storage.store import Store
 
 DATABASE = "tieback.db"
@@ -16,8 +17,7 @@ RESTORING = ".restoring"  # a folder, which a killed restore leaves behind
 
 def open_store(home: Path) -> Store:
     with _usable(home):
-        path = home / DATABASE
-        if path.exists() and not path.stat().st_size:  # SQLite would take it for a new one.
+        if is_emptied(path := home / DATABASE):
             raise Refusal("operating.emptied", path=path)
         return Store(path)
 

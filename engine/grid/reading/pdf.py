@@ -25,6 +25,7 @@ _LINE = re.compile(
 _MAY_BE_MARK = re.compile(r"(?:(?<=[^\W\d]{3})|(?<=[.,;:)”»]))(\d{1,3})\b(\s*)")
 _FOOTNOTE = re.compile(r"\(?(?:\d{1,3}|\*+)\)?\.? ?[^\W\d]")
 _MARKER = re.compile(r"\W|o|\(?\w{1,2}[.)]|\d{1,2}(?:\.\d{1,2})*\.?")
+_ZLIB = (b"x\x9c", b"x\xda", b"x\x01")  # how a compressed stream begins
 _SMALL = 0.95  # of the body's type
 _LEAST_TEXT = 100  # a scan may still carry a stamp or a page number as text
 
@@ -70,18 +71,18 @@ def _has_holes(data: bytes) -> bool:
     """PDFium reads a damaged page as a shorter one. Sloppy writers also fail zlib, but leave no zeros."""
     objects = (each.partition(b"stream") for each in data.split(b"endstream"))
     streams = (body.lstrip(b"\r\n") for head, _, body in objects if b"/BitsPerComponent" not in head)
+    return any(each.startswith(_ZLIB) and bytes(16) in each and not _inflates(each) for each in streams)
+
+
+def _inflates(stream: bytes) -> bool:
+    """A piece at a time, since the result may be huge."""
+    inflater = zlib.decompressobj()
     try:
-        for rest in (
-            each for each in streams if each.startswith((b"x\x9c", b"x\xda", b"x\x01")) and bytes(16) in each
-        ):
-            inflater = zlib.decompressobj()
-            while inflater.decompress(rest, 2**22) and not inflater.eof:
-                rest = inflater.unconsumed_tail
-            if not inflater.eof:
-                return True
+        while inflater.decompress(stream, 2**22) and not inflater.eof:
+            stream = inflater.unconsumed_tail
     except zlib.error:
-        return True
-    return False
+        return False
+    return inflater.eof
 
 
 def _marked(page: Sequence[tuple[Line, _Type]], body: _Type) -> list[Line]:

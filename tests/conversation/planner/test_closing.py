@@ -363,6 +363,8 @@ def test_a_later_step_does_not_bring_back_a_rejected_percent(site):
     assert not approved(site)
     site.admin.one("A400 75%")
     assert "a planner rejected" not in site.admin.one("progress").text.split("\n\n")[0]
+    site.admin.one("approve all")
+    assert approved(site) == {"A400": 75}
 
 
 def test_a_finished_step_does_not_lower_a_planners_percent(site):
