@@ -20,13 +20,6 @@ project = typer.Typer(help="List projects, or export or delete one whole.", no_a
 Name = Annotated[str, typer.Argument(help="Its name, or its number in `project list`.")]
 
 
-def _store() -> "Store":
-    from bot.runtime.home import existing_database, open_store
-    from bot.settings import Settings
-
-    return open_store(existing_database(Settings().home).parent)
-
-
 def _named(store: "Store", name: str) -> "Project":
     projects = store.projects.all()
     named = [each for each in projects if each.name.casefold() == name.strip().casefold()]
@@ -41,7 +34,7 @@ def list_(as_json: Json = False) -> None:
     """Each project, and how much it holds."""
     from bot.operating.disk import megabytes
 
-    store = _store()
+    store = shared.existing_store()
     sizes = {each: store.records.size(each.id) for each in store.projects.all()}
     if as_json:
         return shared.print_json({"projects": [asdict(each) | asdict(size) for each, size in sizes.items()]})
@@ -72,7 +65,7 @@ def export(
     from bot.channels.inert import file_name
     from bot.operating import archives, disk
 
-    chosen = _named(store := _store(), name)
+    chosen = _named(store := shared.existing_store(), name)
     target = disk.destination(path, Path(), file_name(chosen.name), ".zip")
     with disk.new_file(target) as partial, partial.open("wb") as output:
         disk.require_room(target.parent, store.records.size(chosen.id).file_bytes, store.path.parent)
@@ -100,7 +93,7 @@ def delete(
 
     settings = Settings()
     with only_one("project", existing_database(settings.home).parent):
-        chosen = _named(store := _store(), name)
+        chosen = _named(store := shared.existing_store(), name)
         if not confirm and sys.stdin.isatty() and not as_json:
             shared.tell("operating.delete_warning", name=chosen.name, **asdict(store.records.size(chosen.id)))
             confirm = typer.prompt(say("operating.type_the_name"), default="", show_default=False)

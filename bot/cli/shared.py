@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from engine.matching.model import Example
     from engine.models.store import ModelStore
     from engine.plans.model import Lookahead, Schedule
+    from storage.store import Store
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Encoding = Annotated[str | None, typer.Option(help="The file's code page, such as cp1251.")]
@@ -44,6 +45,13 @@ def model_store() -> "ModelStore":
     from bot.settings import Settings
 
     return Settings().model_store()
+
+
+def existing_store() -> "Store":
+    from bot.runtime.home import existing_database, open_store
+    from bot.settings import Settings
+
+    return open_store(existing_database(Settings().home).parent)
 
 
 def log_progress() -> None:

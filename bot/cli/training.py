@@ -155,17 +155,14 @@ def project(
     as_json: Json = False,
 ) -> None:
     """Fine-tune the matcher on a project's links, and keep the result if it wins on links held aside."""
-    from bot.runtime.home import open_store
     from bot.runtime.workshop import RANKER, Workshop
-    from bot.settings import Settings
 
-    settings = Settings()
-    store = open_store(settings.home)
+    store = shared.existing_store()
     projects = store.projects.all()
     named = [each for each in projects if name is None or each.name.casefold() == name.casefold()]
     if len(named) != 1:
         raise Refusal("training.which_project", names=", ".join(each.name for each in projects) or "–")
-    workshop = Workshop(store, settings.model_store())
+    workshop = Workshop(store, shared.model_store())
     if not (opened := workshop.schedule(named[0].id)):
         raise Refusal("schedules.none_yet")
     outcome = workshop.train(opened)

@@ -199,3 +199,9 @@ def test_a_lost_database_is_not_started_anew(store, run, content, cause):
     with pytest.raises(Refusal, match=f"{cause}.*tieback restore"):
         CliRunner().invoke(app, ["chat"], catch_exceptions=False)
     assert run("restore", job.files()[-1])["projects"] == ["Maple"]
+
+
+def test_training_makes_no_database_where_one_is_missing(home, run):
+    with pytest.raises(Refusal, match="no Tieback database"):
+        run("train", "project")
+    assert not (home / "tieback.db").exists()
